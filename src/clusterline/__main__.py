@@ -1,0 +1,3 @@
+from clusterline.commands.main import main
+
+main()

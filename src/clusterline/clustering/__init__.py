@@ -1,0 +1,1 @@
+"""Step 4: one module per method, each with `fit(features, settings, seed)`."""

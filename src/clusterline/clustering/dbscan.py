@@ -1,0 +1,62 @@
+"""DBSCAN, with scikit-learn's partition, in memory linear in the rows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from clusterline.clustering.density.cores import UNREACHED, count_neighbours, limit_for, reach_borders
+from clusterline.clustering.density.linking import link_cores
+from clusterline.clustering.model import Model, Rule, centres_of, number_clusters
+from clusterline.distances.metric import Distance, chosen_distance
+from clusterline.distances.neighbours import nearest_neighbours
+from clusterline.distances.tree import Tree, build_tree
+from clusterline.table.table import Table
+
+# A sample is less dense than its table, so the same eps would mean something else.
+REFIT_ROWS = None
+
+
+def distance_for(features: Table, settings: Mapping[str, Any]) -> Distance:
+    return chosen_distance(features, settings, "euclidean")
+
+
+def fit(features: Table, settings: Mapping[str, Any], seed: int = 0) -> Model:
+    distance = distance_for(features, settings)
+    tree = build_tree(features.values, distance)
+    return model_at(features.values, tree, distance, settings["eps"], settings["min_points"])
+
+
+def model_at(values: np.ndarray, tree: Tree, distance: Distance, eps: float, min_points: int) -> Model:
+    groups, core = find_groups(tree, distance, eps, min_points)
+    labels, numbers = number_clusters(groups, groups.max() + 1)
+    details: dict[str, Any] = {"eps": float(eps), "min_points": int(min_points), "centre": "mean"}
+    if not core.any():
+        details["notes"] = [f"Every row is an outlier. {_advice(tree, distance, min_points)}"]
+    rule = Rule(distance, values[core], groups[core], numbers, float(eps))
+    return Model(labels, np.nan, centres_of(values, labels, distance), rule, details)
+
+
+def find_groups(tree: Tree, distance: Distance, eps: float, min_points: int) -> tuple[np.ndarray, np.ndarray]:
+    """Per row: its cluster, counted from 0 in order of first core row (-1: outlier), and whether it is a core."""
+    limit = limit_for(distance, eps)
+    counts = count_neighbours(tree, limit, int(min_points))
+    core = counts >= min_points
+    asking = ~core & (counts > 1)
+    del counts
+    roots = link_cores(tree, limit, core)
+    ranks = np.full(len(roots), UNREACHED)
+    np.minimum.at(ranks, roots, tree.rows)
+    clusters = np.flatnonzero(core & (ranks != UNREACHED))
+    ranks[~core] = UNREACHED
+    ranks[clusters[np.argsort(ranks[clusters])]] = np.arange(len(clusters))
+    ranks = reach_borders(tree, limit, ranks[roots], asking)
+    ranks[ranks == UNREACHED] = -1
+    return tree.by_row(ranks), tree.by_row(core)
+
+
+def _advice(tree: Tree, distance: Distance, min_points: int) -> str:
+    if min_points > len(tree.rows):
+        return f"min_points is {min_points}, but there are only {len(tree.rows)} rows."
+    reach = distance.from_sum(nearest_neighbours(tree, min_points).sums[:, -1])
+    return f"Try eps: {np.quantile(reach, 0.9):.3g}, at which about nine rows in ten are core points."

@@ -1,0 +1,1 @@
+"""The machinery of DBSCAN and of the search for its settings."""

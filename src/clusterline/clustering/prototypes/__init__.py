@@ -1,0 +1,1 @@
+"""The machinery that k-modes and k-prototypes share."""

@@ -1,0 +1,160 @@
+"""One replication: give each row to its nearest centre, recompute the centres, and repeat."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterline.clustering.prototypes.blocks import BLOCK, Blocks
+from clusterline.compiled import helper, kernel
+from clusterline.distances.metric import Terms
+from clusterline.distances.pairwise import keep_nearer, sums_to
+
+MOST_ROUNDS = 300
+
+
+class Work(NamedTuple):
+    centres: np.ndarray
+    labels: np.ndarray  # k stands for "not placed yet"
+    sizes: np.ndarray
+    tallies: np.ndarray  # per cluster: the count of each code and the total of each number column
+    offsets: np.ndarray  # where each column starts in a row of `tallies`
+    sums: np.ndarray  # these last ones are per row of a block
+    best: np.ndarray
+    which: np.ndarray
+    moved: np.ndarray
+
+
+def refine(
+    blocks: Blocks, terms: Terms | None, start: np.ndarray, epsilon: float, relative: float
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """Cost, labels from 0, and centres. Each label is a nearest centre, and no cluster is empty.
+
+    Without `terms` the distance is a plain count of mismatches, which is kept in bytes where it fits.
+    It stops when the cost falls by less than `epsilon` plus `relative` times the cost.
+    """
+    k, width = start.shape
+    numbers = blocks.cells.dtype == np.float64
+    label_type = np.min_scalar_type(max(k, width)) if terms is None else np.dtype(np.int64)
+    sum_type = label_type if terms is None else np.dtype(np.float64)
+    offsets = np.concatenate([[0], np.cumsum(np.maximum(blocks.levels, 1))])
+    work = Work(
+        centres=np.array(start, blocks.cells.dtype, order="C"),
+        labels=np.full(blocks.rows, k, label_type),
+        sizes=np.zeros(k + 1, np.int64),
+        tallies=np.zeros((k + 1, offsets[-1]), np.float64 if numbers else np.int32),
+        offsets=offsets.astype(np.uint64),
+        sums=np.empty(BLOCK, sum_type),
+        best=np.empty(BLOCK, sum_type),
+        which=np.empty(BLOCK, label_type),
+        moved=np.empty(BLOCK, np.uint32),
+    )
+    cost = _refine(blocks, terms, blocks.levels if numbers else None, work, float(epsilon), float(relative))
+    return cost, work.labels, work.centres
+
+
+@helper
+def _count_mismatches(centre: np.ndarray, block: np.ndarray, out: np.ndarray) -> None:
+    for i in range(BLOCK):
+        out[i] = 0
+    width = len(centre)
+    for four in range(width // 4):  # four columns to each store
+        j = 4 * four
+        a, b, c, d = centre[j], centre[j + 1], centre[j + 2], centre[j + 3]
+        aa, bb, cc, dd = block[j], block[j + 1], block[j + 2], block[j + 3]
+        for i in range(BLOCK):
+            out[i] += (aa[i] != a) + (bb[i] != b) + (cc[i] != c) + (dd[i] != d)
+    for j in range(width - width % 4, width):
+        a, aa = centre[j], block[j]
+        for i in range(BLOCK):
+            out[i] += aa[i] != a
+
+
+@helper
+def _place_block(block: np.ndarray, terms: Terms | None, work: Work) -> None:
+    for centre in range(len(work.centres)):
+        if terms is None:
+            _count_mismatches(work.centres[centre], block, work.sums)
+        else:
+            sums_to(work.centres[centre], block, np.int64(0), np.int64(BLOCK), terms, work.sums)
+        keep_nearer(work.sums, np.int64(BLOCK), centre, work.best, work.which)
+
+
+@helper
+def _retally(block: np.ndarray, labels: np.ndarray, levels: np.ndarray | None, work: Work) -> int:
+    """Update the tallies for the rows of a block that moved, and count those rows."""
+    moves = 0
+    for i in range(len(labels)):
+        work.moved[np.uint64(moves)] = i
+        moves += labels[i] != work.which[i]
+    for i in work.moved[:moves]:
+        old, new = work.tallies[labels[i]], work.tallies[work.which[i]]
+        placed = labels[i] < len(work.centres)
+        for j in range(len(block)):
+            if levels is not None and levels[j] == 0:
+                old[work.offsets[j]] -= block[j, i]
+                new[work.offsets[j]] += block[j, i]
+            else:
+                place = work.offsets[j] + np.uint32(block[j, i])
+                new[place] += 1
+                if placed:
+                    old[place] -= 1
+        work.sizes[labels[i]] -= 1
+        work.sizes[work.which[i]] += 1
+        labels[i] = work.which[i]
+    return moves
+
+
+@helper
+def _recompute_centres(levels: np.ndarray, work: Work) -> None:
+    """Means of numbers and modes of codes. A tie goes to the lowest code."""
+    for centre in range(len(work.centres)):
+        for j in range(len(levels)):
+            tally = work.tallies[centre, work.offsets[j] :]
+            mode = 0
+            for code in range(levels[j]):
+                mode = code if tally[code] > tally[mode] else mode
+            work.centres[centre, j] = mode if levels[j] else tally[0] / work.sizes[centre]
+
+
+@kernel
+def _refine(
+    blocks: Blocks,
+    terms: Terms | None,
+    levels: np.ndarray | None,
+    work: Work,
+    epsilon: float,
+    relative: float,
+) -> float:
+    before, rounds, moves, empty = np.inf, 0, 0, -1
+    while True:
+        cost, farthest, far = 0.0, 0, 0.0
+        for b in range(len(blocks.cells)):
+            labels = work.labels[b * BLOCK : (b + 1) * BLOCK]
+            _place_block(blocks.cells[b], terms, work)
+            if empty >= 0:
+                for i in range(len(labels)):
+                    if work.best[i] > far:
+                        farthest, far = b * BLOCK + i, work.best[i]
+                continue
+            part = 0
+            for i in range(len(labels)):
+                part += work.best[i]
+            cost += part
+            moves += _retally(blocks.cells[b], labels, levels, work)
+        if empty >= 0:  # that pass only looked for the row that is worst off, to refill the empty cluster
+            if far == 0:
+                return 0.0
+            for j in range(len(blocks.levels)):
+                work.centres[empty, j] = blocks.cells[farthest // BLOCK, j, farthest % BLOCK]
+            empty = -1
+            continue
+        for centre in range(len(work.centres)):
+            empty = centre if work.sizes[centre] == 0 else empty
+        if empty >= 0:
+            continue
+        # While only ties move, one more round makes the centres those of the final labels.
+        fall, rounds = before - cost, rounds + 1
+        if moves == 0 or (fall != 0 and fall < epsilon + relative * cost) or rounds == MOST_ROUNDS:
+            return cost
+        _recompute_centres(blocks.levels, work)
+        before, moves = cost, 0

@@ -1,0 +1,48 @@
+"""Run replications on threads, each from its own start, and keep the cheapest."""
+
+from threading import Lock
+
+import numpy as np
+
+from clusterline.clustering.distinct import require_distinct
+from clusterline.clustering.prototypes.blocks import Blocks
+from clusterline.clustering.prototypes.refine import refine
+from clusterline.clustering.prototypes.starts import STARTS
+from clusterline.distances.metric import Terms
+from clusterline.errors import InputError, suggestion
+from clusterline.machine import on_threads
+
+
+def cheapest(
+    blocks: Blocks,
+    terms: Terms,
+    k: int,
+    init: str | np.ndarray,
+    replications: int,
+    seed: int | None,
+    epsilon: float = 0.0,
+    relative: float = 0.0,
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """Cost, labels from 0, and centres as codes. Among equal costs the earliest replication wins."""
+    require_distinct(blocks.take, blocks.rows, terms.weights > 0, k)
+    if not isinstance(init, str):
+        if len(init) != k:
+            raise InputError(f"init has {len(init)} rows, but there are to be {k} clusters.")
+        starts = [init]
+    elif init in STARTS:
+        rng = np.random.default_rng(seed)
+        starts = [STARTS[init](blocks, terms, k, rng) for _ in range(1 if init == "cao" else replications)]
+    else:
+        raise InputError(f'no start "{init}". {suggestion(init, STARTS)}')
+    plain = blocks.levels.all() and (terms.weights == 1).all()
+    best: list[tuple[float, int, np.ndarray, np.ndarray]] = []
+    lock = Lock()
+
+    def replicate(number: int) -> None:
+        cost, labels, centres = refine(blocks, None if plain else terms, starts[number], epsilon, relative)
+        with lock:  # only the best so far is kept, so memory does not grow with the replications
+            best[:] = [min([*best, (cost, number, labels, centres)], key=lambda result: result[:2])]
+
+    on_threads(replicate, range(len(starts)), blocks.cells.size * len(starts))
+    cost, _, labels, centres = best[0]
+    return cost, labels, centres

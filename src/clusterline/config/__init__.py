@@ -1,0 +1,1 @@
+"""The study's YAML file: its models, and checking it."""

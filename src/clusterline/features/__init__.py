@@ -1,0 +1,1 @@
+"""Step 2: filled and scaled columns, ready to cluster."""

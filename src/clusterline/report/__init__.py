@@ -1,0 +1,1 @@
+"""Step 7: the findings as sentences, tables and one page."""

@@ -1,0 +1,1 @@
+"""Step 1: from a user's file to typed columns."""

@@ -1,0 +1,163 @@
+"""Find where a sheet's data starts and what its columns are called."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from clusterline.errors import InputError, counted, listed
+from clusterline.table.numbers import NOT_AVAILABLE, is_number
+from clusterline.table.sheets import Sheet
+
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average)\s*:?|(source|notes?)\s*:.*", re.IGNORECASE)
+Row = tuple[str, ...]
+
+
+@dataclass
+class Grid:
+    names: list[str]
+    cells: list[pa.ChunkedArray]
+    categorical: set[int]
+    has_header: bool
+    notes: list[str]
+
+
+def find_grid(sheet: Sheet, settings: Mapping[str, Any]) -> Grid:
+    """Drop empty rows and any title, and split the header from the data."""
+    cells, names, notes = sheet.cells, sheet.names, []
+    if not cells:
+        raise InputError("is empty.")
+    if names is None:
+        filled = reduce(np.add, (np.asarray(pc.not_equal(column, "")).astype(np.int32) for column in cells))
+        cells = [column.filter(filled > 0) if not filled.all() else column for column in cells]
+        cells = [column for column in cells if pc.any(pc.not_equal(column, "")).as_py()] or cells
+        top = list(zip(*(column[:1000].to_pylist() for column in cells), strict=True))
+        start, has_header = _data_start(top, sheet.skipped, settings)
+        names = list(top[start - 1]) if has_header else None
+        cells = [column[start:] for column in cells]
+        if above := sheet.skipped + start - has_header:
+            notes.append(f"Skipped {counted(above, 'line')} above the table.")
+        _refuse_foreign_rows(cells, names)
+    if len(cells[0]) == 0:
+        raise InputError("has no rows of data.")
+    given = settings.get("names")
+    if given and len(given) != len(cells):
+        raise InputError(f"has {counted(len(cells), 'column')}, but `names` lists {len(given)}.")
+    return Grid(
+        _unique(given or names or [""] * len(cells)), cells, sheet.categorical, names is not None, notes
+    )
+
+
+def _data_start(top: list[Row], skipped: int, settings: Mapping[str, Any]) -> tuple[int, bool]:
+    if not top:
+        raise InputError("is empty.")
+    if settings.get("header") is False:
+        return 0, False
+    first = next((i for i, row in enumerate(top[:30]) if not _is_title(row)), 0)
+    known = [settings.get("label"), settings.get("id"), *settings.get("expected", [])]
+    mentioned = {name.casefold() for name in known if isinstance(name, str) and not is_number(name)}
+    named = not settings.get("names") and any(cell.casefold() in mentioned for cell in top[first])
+    verdict = True if settings.get("header") or named else _is_header(top[first], top[first + 1 :])
+    if verdict is None or (not verdict and first + skipped):
+        raise InputError(
+            f"cannot tell whether {listed(top[first], 5)} is the header or the first row of data. "
+            "Set header: true or header: false."
+        )
+    below = top[first + 2 :]
+    if verdict and len(below) >= 20 and len(top[0]) > 1:
+        votes = [
+            _vote(cell, column) for cell, column in zip(top[first + 1], zip(*below, strict=True), strict=True)
+        ]
+        if votes.count("name") + votes.count("unseen") == len(votes):
+            raise InputError(
+                f"{listed(top[first + 1], 4)} looks like a second header row. Keep one header row."
+            )
+    return first + bool(verdict), bool(verdict)
+
+
+def _is_title(row: Row) -> bool:
+    filled = sum(map(bool, row))
+    return filled < len(row) and filled <= max(1, len(row) / 2) and (len(row) > 2 or bool(row[0]))
+
+
+def _vote(cell: str, column: tuple[str, ...]) -> str | None:
+    """What a cell says about its row, given the cells below it."""
+    present = [value.casefold() for value in column if value.casefold() not in NOT_AVAILABLE]
+    if cell.casefold() in NOT_AVAILABLE or not present:
+        return None
+    if 2 * sum(map(is_number, present[:50])) > len(present[:50]):
+        return "number" if is_number(cell) else "name"
+    if cell.casefold() in present:
+        return "seen"
+    return "unseen" if 2 * len(set(present)) <= len(present) else None
+
+
+def _is_header(row: Row, below: list[Row]) -> bool | None:
+    if not below:
+        return not all(map(is_number, row))
+    columns = list(zip(*below, strict=True))
+    votes = Counter(_vote(cell, column) for cell, column in zip(row, columns, strict=True))
+    numbers = [
+        (cell, column) for cell, column in zip(row, columns, strict=True) if _vote(cell, column) == "number"
+    ]
+    # Years and question numbers make headers that are numbers too: whole, rising, and unlike their columns.
+    whole = [int(cell) for cell, _ in numbers if cell.isascii() and cell.isdigit()]
+    rising = len(whole) == len(numbers) and whole == sorted(set(whole))
+    counting = rising and len(whole) >= 2 and whole[-1] - whole[0] == len(whole) - 1
+    foreign = rising and bool(whole) and all(cell not in column for cell, column in numbers)
+    if votes["name"]:
+        return True if votes["name"] >= votes["number"] + votes["seen"] or counting or foreign else None
+    if counting and len(whole) >= 3 and not votes["seen"]:
+        return True if foreign or votes["unseen"] else None
+    if votes["number"]:
+        return (
+            None if not votes["seen"] and ((foreign and counting) or (rising and votes["unseen"])) else False
+        )
+    if not votes["seen"] or _only_in_copies(row, below):
+        return True
+    return None if votes["unseen"] >= votes["seen"] else False
+
+
+def _only_in_copies(row: Row, below: list[Row]) -> bool:
+    """Whether the row recurs now and then, while its cells occur nowhere else: a repeated header."""
+    others = [other for other in below if other != row]
+    return (
+        len(row) > 1
+        and len(others) > 0.9 * len(below)
+        and not any(a == b for other in others for a, b in zip(row, other, strict=True))
+    )
+
+
+def _refuse_foreign_rows(cells: list[pa.ChunkedArray], names: list[str] | None) -> None:
+    rows = len(cells[0])
+    if names and len(names) > 1 and rows and not all(map(is_number, names)):
+        copies = reduce(pc.and_, (pc.equal(column, name) for column, name in zip(cells, names, strict=True)))
+        if (row := pc.index(copies, True).as_py()) >= 0:
+            raise InputError(f"row {row + 1} repeats the header. Remove it.")
+    for column in cells if rows > 2 else []:
+        if last := column[rows - 1].as_py():
+            if _TOTAL.fullmatch(last) and pc.index(column, last).as_py() == rows - 1:
+                raise InputError(
+                    f'the last row ("{last[:40]}") looks like a total or a note, not data. Remove it.'
+                )
+            break
+
+
+def _unique(names: list[str]) -> list[str]:
+    """Blank names become `column3`, and a second `age` becomes `age (2)`."""
+    result: dict[str, None] = {}
+    for position, given in enumerate(names, 1):
+        base = name = " ".join(unicodedata.normalize("NFC", given).split()) or f"column{position}"
+        copy = 1
+        while name in result:
+            copy += 1
+            name = f"{base} ({copy})"
+        result[name] = None
+    return list(result)
