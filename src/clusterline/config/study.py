@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from clusterline.config.models import METHODS, DatasetConfig, RunConfig, StudyConfig
-from clusterline.config.yaml_file import read_yaml
+from clusterline.config.yaml_file import read_value, read_yaml
 from clusterline.errors import InputError, counted, suggestion
 
 CHECKS = ("stability", "references", "folds")
@@ -57,6 +57,18 @@ def load_study(file: Path, overrides: Mapping[str, Any] | None = None) -> Study:
     for run in runs.values():
         run.update({check: options[check] for check in CHECKS if run[check] is None})
     return study
+
+
+def dataset_options(assignments: list[str]) -> dict[str, Any]:
+    """Checked dataset settings, from the command line's KEY=VALUE pairs."""
+    given = {
+        key.strip(): read_value(value) for key, _, value in (pair.partition("=") for pair in assignments)
+    }
+    faults: list[str] = []
+    checked = _checked(DatasetConfig, {"path": "", **given}, "", faults)
+    if faults:
+        raise InputError("--set " + "\n--set ".join(faults))
+    return {key: checked[key] for key in given}
 
 
 def _merged(base: Any, changes: Any) -> Any:

@@ -51,3 +51,11 @@ def read_yaml(path: Path) -> dict:
             "`clusterline init TABLE`."
         )
     return content
+
+
+def read_value(text: str) -> Any:
+    """One value as it would stand in a config; what is not YAML, such as a lone comma, is text."""
+    try:
+        return yaml.load(text, _Loader) if text.strip("?-|> \t") else text
+    except yaml.YAMLError:
+        return text

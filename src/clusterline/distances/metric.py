@@ -17,8 +17,6 @@ NUMBER_TERM = {
     "gower": ABSOLUTE,
     "prototype": SQUARED,
 }
-# Whole numbers with no more values than this can be compared as codes.
-MOST_CODES = 20
 
 Weights = Sequence[float] | Mapping[Any, float] | np.ndarray | None
 
@@ -93,10 +91,5 @@ def unusable_columns(metric: str, table: Table, weights: Weights) -> list[str]:
         return [table.names[j] for j in np.flatnonzero(weighted & table.categorical)]
     if metric == "hamming":
         numbers = np.flatnonzero(weighted & ~table.categorical)
-        return [table.names[j] for j in numbers if not looks_like_codes(table.values[:, j])]
+        return [table.names[j] for j in numbers if not table.columns[j].code_like]
     return []
-
-
-def looks_like_codes(column: np.ndarray) -> bool:
-    distinct = np.unique(column[~np.isnan(column)])
-    return len(distinct) <= MOST_CODES and not (distinct % 1).any()

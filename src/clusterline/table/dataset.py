@@ -23,12 +23,12 @@ class Dataset:
     reading: dict[str, Any]  # what reading new rows in the same way needs
 
 
-def write_dataset(file: IO[bytes], dataset: Dataset) -> None:
+def write_dataset(file: IO[bytes], dataset: Dataset, **extra: np.ndarray) -> None:
     table = dataset.table
     facts = {name: value for name, value in vars(dataset).items() if name not in ("table", "rows", "ids")}
     ids = np.frombuffer(to_json(dataset.ids), np.uint8)
     arrays = {"values": table.values, "classes": table.classes, "rows": dataset.rows, "ids": ids}
-    write_bundle(file, facts | {"columns": [asdict(column) for column in table.columns]}, arrays)
+    write_bundle(file, facts | {"columns": [asdict(column) for column in table.columns]}, arrays | extra)
 
 
 def load_dataset(path: str, with_ids: bool = False) -> Dataset:

@@ -16,7 +16,7 @@ from clusterline.table.header import find_grid
 from clusterline.table.missing import settle_missing
 from clusterline.table.numbers import decimal_marks, number_share, parse_numbers
 from clusterline.table.sheets import open_sheet
-from clusterline.table.table import Column, Table, find_column
+from clusterline.table.table import Column, Table, find_column, looks_like_codes
 
 MOST_CLASSES = 1000
 
@@ -40,6 +40,13 @@ class Reader:
         self.likely_mark = sheet.decimal
         self.marks = decimal_marks(column[:300] for column in self.cells)
         self.na_values = self._na_values()
+        self.declare_types()
+
+    def declare_types(self) -> None:
+        numeric, categorical = self.find("numeric"), self.find("categorical")
+        for j in set(numeric) & set(categorical):
+            raise InputError(f'column "{self.names[j]}" is listed under both numeric and categorical.')
+        self.declared = dict.fromkeys(numeric, True) | dict.fromkeys(categorical, False)
 
     def find(self, setting: str) -> list[int]:
         wanted = self.settings.get(setting)
@@ -63,8 +70,8 @@ class Reader:
         return pc.if_else(pc.is_in(self.cells[j], pa.array(absent)), "", self.cells[j])
 
     def holds_numbers(self, j: int) -> bool:
-        if j in self.find("numeric") or j in self.find("categorical"):
-            return j in self.find("numeric")
+        if j in self.declared:
+            return self.declared[j]
         cells = self.text(j)
         return j not in self.grid.categorical and number_share(cells) >= 0.5 and not has_leading_zeros(cells)
 
@@ -89,25 +96,29 @@ class Reader:
 
 def read_dataset(path: Path, settings: Mapping[str, Any], key: str = "") -> Dataset:
     with naming(path):
-        reader = Reader(path, settings, key)
-        label, identifier = reader.find("label"), reader.find("id")
-        left_out = {*label, *identifier, *reader.find("ignore")}
-        chosen = [
-            j for j in dict.fromkeys(reader.find("columns") or range(len(reader.names))) if j not in left_out
-        ]
-        if not chosen:
-            raise InputError("no column is left to cluster on.")
-        values, columns = np.empty((len(reader.cells[0]), len(chosen)), order="F"), []
-        for place, j in enumerate(chosen):
-            values[:, place], levels = (
-                (reader.numbers(j), None) if reader.holds_numbers(j) else reader.categories(j)
-            )
-            columns.append(Column(reader.names[j], levels))
-        classes, class_names = _classes(reader, label[0]) if label else (None, [])
-        table = Table(values, columns, classes)
-        kept = settle_missing(table, settings.get("missing", "fill"), reader.notes)
-        if len(kept) == 0:
-            raise InputError("every row has a missing value, so missing: drop leaves none.")
+        return dataset_from(Reader(path, settings, key))
+
+
+def dataset_from(reader: Reader) -> Dataset:
+    settings = reader.settings
+    label, identifier = reader.find("label"), reader.find("id")
+    left_out = {*label, *identifier, *reader.find("ignore")}
+    chosen = [
+        j for j in dict.fromkeys(reader.find("columns") or range(len(reader.names))) if j not in left_out
+    ]
+    if not chosen:
+        raise InputError("no column is left to cluster on.")
+    values, columns = np.empty((len(reader.cells[0]), len(chosen)), order="F"), []
+    for place, j in enumerate(chosen):
+        values[:, place], levels = (
+            (reader.numbers(j), None) if reader.holds_numbers(j) else reader.categories(j)
+        )
+        columns.append(Column(reader.names[j], levels, levels is None and looks_like_codes(values[:, place])))
+    classes, class_names = _classes(reader, label[0]) if label else (None, [])
+    table = Table(values, columns, classes)
+    kept = settle_missing(table, settings.get("missing", "fill"), reader.notes)
+    if len(kept) == 0:
+        raise InputError("every row has a missing value, so missing: drop leaves none.")
     table = table if len(kept) == len(table) else table.take(kept)
     return Dataset(
         table=table,

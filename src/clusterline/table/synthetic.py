@@ -54,7 +54,7 @@ def shapes(rows: int = 2500, seed: int = 3) -> str:
     }
     tried = rng.uniform((0, 0), (500, 412), (4 * rows, 2))
     gaps = np.array([np.linalg.norm(tried[:, None] - spine, axis=2).min(axis=1) for spine in spines.values()])
-    kept = np.flatnonzero(gaps.min(axis=0) < 13)[:rows]
+    kept = np.flatnonzero(gaps.min(axis=0) < 14)[:rows]
     names = np.array(list(spines))[gaps.argmin(axis=0)]
     return "x,y,class\n" + "".join(f"{tried[i, 0]:.2f},{tried[i, 1]:.2f},{names[i]}\n" for i in kept)
 

@@ -8,12 +8,14 @@ import numpy as np
 from clusterline.errors import InputError, listed, suggestion
 
 MISSING = "(missing)"
+MOST_CODES = 20
 
 
 @dataclass(frozen=True)
 class Column:
     name: str
     levels: list[str] | None = None  # None for numbers; "" is the missing category
+    code_like: bool = False  # few whole numbers, which can also be matched like categories
 
     @property
     def categorical(self) -> bool:
@@ -64,6 +66,12 @@ def find_column(wanted: str | int, names: list[str], key: str) -> int:
     if isinstance(wanted, int):
         raise InputError(f"no column {wanted} ({key}). Positions go from 1 to {len(names)}: {listed(names)}.")
     raise InputError(f'no column "{wanted}" ({key}). {suggestion(wanted, names)}')
+
+
+def looks_like_codes(numbers: np.ndarray) -> bool:
+    # The first rows nearly always settle it, without sorting the whole column.
+    parts = (np.unique(part[~np.isnan(part)]) for part in (numbers[:1000], numbers))
+    return all(len(distinct) <= MOST_CODES and not (distinct % 1).any() for distinct in parts)
 
 
 def sample_rows(rows: int, most: int | None, seed: int | np.random.Generator) -> np.ndarray:

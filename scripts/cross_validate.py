@@ -1,0 +1,16 @@
+"""Test whether the recommended clustering helps to predict the classes."""
+
+from clusterline.clustering.runs import load_run
+from clusterline.evaluation.refitting import Refitter
+from clusterline.evaluation.usefulness import cross_validate
+from clusterline.pipeline.step import running
+from clusterline.table.dataset import load_dataset
+
+with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
+    run, pick, result = load_run(step.inputs["fit"]), step.read_json("scores")["pick"], None
+    if pick:
+        table, refit = load_dataset(step.inputs["table"]).table, Refitter(run.settings_of(pick))
+        result = cross_validate(
+            table, step.settings["scale"], refit, step.settings["folds"], run.settings["seed"]
+        )
+    step.write_json(result)

@@ -1,0 +1,100 @@
+"""The saved model: model.json and model.npz in a run's folder. docs/results.md gives the format."""
+
+import hashlib
+import io
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clusterline.bundles import to_json
+from clusterline.clustering.model import Rule
+from clusterline.distances.metric import Distance, Terms
+from clusterline.errors import InputError
+from clusterline.features.scaling import Scaling
+from clusterline.table.table import Column
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    method: str
+    columns: list[Column]
+    reading: dict[str, Any]
+    scaling: Scaling
+    rule: Rule
+
+
+def rule_parts(rule: Rule) -> tuple[dict[str, Any], dict[str, Any]]:
+    facts = {
+        "distance": rule.distance.name,
+        **rule.distance.terms._asdict(),
+        "numbers": rule.numbers,
+        "eps": rule.eps,
+    }
+    return facts, {"anchors": rule.anchors, "groups": rule.groups}
+
+
+def rule_from(facts: dict[str, Any], anchors: np.ndarray, groups: np.ndarray) -> Rule:
+    terms = Terms(np.array(facts["kinds"], np.int64), np.array(facts["weights"], float))
+    return Rule(
+        Distance(facts["distance"], terms),
+        anchors,
+        groups,
+        np.array(facts["numbers"], np.int64),
+        facts["eps"],
+    )
+
+
+def model_files(model: SavedModel) -> dict[str, bytes]:
+    rule, arrays = rule_parts(model.rule)
+    buffer = io.BytesIO()
+    np.savez(buffer, **arrays)
+    facts = {
+        "format_version": FORMAT_VERSION,
+        "method": model.method,
+        "columns": [asdict(column) for column in model.columns],
+        "reading": model.reading,
+        "scaling": vars(model.scaling),
+        "rule": rule,
+        "arrays_sha256": hashlib.sha256(buffer.getvalue()).hexdigest(),
+    }
+    return {"model.npz": buffer.getvalue(), "model.json": to_json(facts)}
+
+
+def load_model(folder: Path) -> SavedModel:
+    if not (folder / "model.json").is_file():
+        nearby = sorted(
+            path.parent for pattern in ("*", "runs/*") for path in folder.glob(f"{pattern}/model.json")
+        )
+        nearby = nearby or sorted(path.parent for path in folder.parent.glob("*/model.json"))
+        hint = (
+            f"Try {', '.join(map(str, nearby[:6]))}."
+            if nearby
+            else "Give a run's folder, such as results/runs/NAME."
+        )
+        raise InputError(f"{folder} holds no model.json. {hint}")
+    try:
+        facts = json.loads((folder / "model.json").read_bytes())
+        if facts["format_version"] > FORMAT_VERSION:
+            raise InputError(
+                f"{folder} was saved by a newer clusterline (format {facts['format_version']}). Upgrade."
+            )
+        content = (folder / "model.npz").read_bytes()
+        if hashlib.sha256(content).hexdigest() != facts["arrays_sha256"]:
+            raise ValueError("model.npz does not belong to model.json")
+        arrays = np.load(io.BytesIO(content), allow_pickle=False)
+        return SavedModel(
+            facts["method"],
+            [Column(**column) for column in facts["columns"]],
+            facts["reading"],
+            Scaling(**{name: np.array(values, float) for name, values in facts["scaling"].items()}),
+            rule_from(facts["rule"], arrays["anchors"], arrays["groups"]),
+        )
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"the model in {folder} is damaged ({error}). Run the study again.") from error

@@ -1,0 +1,96 @@
+"""What a script gets from Snakemake, and how it logs, writes and fails."""
+
+import gc
+import json
+import os
+import sys
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any
+
+from clusterline.bundles import to_json
+from clusterline.errors import InputError
+from clusterline.machine import locked
+from clusterline.pipeline.files import WORK, Publisher, atomic
+from clusterline.report.csv_tables import csv_bytes
+
+FAILURE, NOTE = "error: ", "note: "
+JOBS_LOCK = "clusterline-jobs.lock"
+
+
+class Step:
+    def __init__(
+        self, name: str, settings: dict[str, Any], inputs: Mapping[str, str], output: Path, folder: Path
+    ) -> None:
+        self.name, self.settings, self.inputs, self.output, self.folder = (
+            name,
+            settings,
+            inputs,
+            output,
+            folder,
+        )
+
+    @cached_property
+    def _publisher(self) -> Publisher:
+        return Publisher(self.folder)
+
+    def tell(self, progress: str) -> None:
+        """The terminal shows a long job's latest line."""
+        print(progress, flush=True)
+
+    def note(self, text: str) -> None:
+        """The terminal shows this when the job ends."""
+        self.tell(NOTE + " ".join(text.splitlines()))
+
+    def read_json(self, part: str) -> Any:
+        """The named input, or None if the plan has no such step."""
+        return json.loads(Path(self.inputs[part]).read_bytes()) if part in self.inputs else None
+
+    def publish(self, name: str, content: bytes) -> None:
+        self._publisher.publish(name, content, self.output)
+
+    def publish_table(self, name: str, columns: Mapping[str, Any]) -> None:
+        self.publish(name, csv_bytes(columns))
+
+    def open_output(self) -> AbstractContextManager[IO[bytes]]:
+        """The work file, which marks the job as done: write it last."""
+        return atomic(self.output, self.output)
+
+    def write_json(self, value: Any) -> None:
+        with self.open_output() as file:
+            file.write(to_json(value))
+
+
+@contextmanager
+def running(job: Mapping[str, Any], output: str, log: str) -> Iterator[Step]:
+    """Send all output to the log, and end the process with a one-line message if the step fails."""
+    gc.freeze()  # the imports are here to stay, so the collector need not walk them
+    status, folder = 1, Path(job["folder"])
+    try:
+        with Path(log).open("wb") as file:
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(file.fileno(), stream.fileno())
+        # If Snakemake is killed, its jobs live on. The next run waits for this lock.
+        with locked(folder / WORK / JOBS_LOCK, shared=True):
+            yield Step(job["name"], job["settings"], job["inputs"], Path(output), folder)
+        print("done", flush=True)
+        status = 0
+    except Exception as error:
+        with suppress(OSError):
+            if not isinstance(error, InputError):
+                traceback.print_exc()
+            print(FAILURE + explain(error, log), flush=True)
+    os._exit(status)  # tearing down the imports would take as long as a small job does
+
+
+def explain(error: Exception, log: str) -> str:
+    if isinstance(error, InputError):
+        return " ".join(str(error).splitlines())
+    if isinstance(error, MemoryError):
+        return "ran out of memory. Use fewer rows or columns, or a machine with more."
+    if isinstance(error, OSError):
+        return f"{error.strerror or error}{f' ({error.filename})' if error.filename else ''}. Put that right and run again."
+    return f"this is a bug in clusterline: {error!r}. The details are in {log}."
