@@ -1,8 +1,13 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support import ROOT
+
+# Tests run side by side, where OpenMP's waiting threads would only slow each other down.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 settings.register_profile(
     "quick",
@@ -27,3 +32,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "outside" in item.fixturenames:
             item.add_marker(pytest.mark.outside_data)
+
+
+@pytest.fixture
+def study(tmp_path):
+    """A folder, awkwardly named, that holds the penguins as table.csv."""
+    folder = tmp_path / "mon étude"
+    folder.mkdir()
+    shutil.copy(ROOT / "data/penguins.csv", folder / "table.csv")
+    return folder

@@ -1,10 +1,15 @@
 """Independent references and small builders that several test modules share."""
 
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import arff
 import numpy as np
 import pandas as pd
+import yaml
+from bs4 import BeautifulSoup
 from sklearn.cluster import DBSCAN
 
 from clusterline.table.arrays import as_matrix, as_table, find_levels
@@ -65,3 +70,45 @@ def synth(outside):
 def complex8(outside):
     frame = read_arff(outside / "data/complex8.arff")
     return frame[["x", "y"]].to_numpy(), frame["class"].to_numpy()
+
+
+QUICK = {"stability": 0, "references": 0, "folds": 0}
+
+
+def clusterline(*arguments, cwd, ok=True, module="clusterline", **options):
+    """Run the command. Whether it succeeds or not, users must never see a traceback."""
+    done = subprocess.run(
+        [sys.executable, "-m", module, *map(str, arguments)],
+        cwd=cwd,
+        capture_output=True,
+        encoding="utf-8",
+        **options,
+    )
+    done.output = done.stderr + done.stdout
+    assert (done.returncode == 0) == ok and "Traceback" not in done.output, done.output
+    return done
+
+
+def snakemake(*arguments, cwd, **options):
+    return clusterline("-s", ROOT / "Snakefile", *arguments, cwd=cwd, module="snakemake", **options)
+
+
+def steps_run(done):
+    return set(re.findall(r"^\[\d+/\d+\] (.*) \(", done.output, re.MULTILINE))
+
+
+def write_config(folder, runs, dataset=None, **options):
+    """A study of `table.csv`, without the costly checks unless the options ask for them."""
+    runs = {name: {"dataset": "t", **run} for name, run in runs.items()}
+    config = QUICK | {"datasets": {"t": {"path": "table.csv", **(dataset or {})}}, "runs": runs} | options
+    (folder / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+
+
+def tables_in(results):
+    return {str(path.relative_to(results)): path.read_bytes() for path in results.rglob("*.csv")}
+
+
+def page_text(results):
+    return " ".join(
+        BeautifulSoup((results / "report.html").read_text(), "html.parser").main.get_text(" ").split()
+    )

@@ -56,6 +56,13 @@ def test_gower_and_hamming_equal_their_matrices(seed, min_points):
     assert same_dbscan(dbscan(frame, 0.14, min_points, weights=weights), expected)
 
 
+@pytest.mark.parametrize(("eps", "far"), [(2, 0), (2, 1e4), (2, 1e9), (3, 0)])
+def test_wide_tables_with_tied_distances_equal_scikit_learn(eps, far):
+    X = (np.random.default_rng(0).random((2000, 30)) < 0.25) * 1.0
+    X[::2] += far
+    assert same_dbscan(dbscan(X, eps, 3), sklearn_dbscan(X, eps, 3))
+
+
 def test_a_gower_distance_equal_to_eps_counts():
     assert dbscan([list("aaaaa"), list("aabbb")], 0.6, 2, metric="gower").tolist() == [1, 1]
 

@@ -7,10 +7,12 @@ import numpy as np
 
 from clusterline.clustering.density.cores import UNREACHED, count_neighbours, limit_for, reach_borders
 from clusterline.clustering.density.linking import link_cores
+from clusterline.clustering.density.union_find import connect
 from clusterline.clustering.model import Model, Rule, centres_of, number_clusters
 from clusterline.distances.metric import Distance, chosen_distance
 from clusterline.distances.neighbours import nearest_neighbours
 from clusterline.distances.tree import Tree, build_tree
+from clusterline.distances.wide import near_pairs
 from clusterline.table.table import Table
 
 # A sample is less dense than its table, so the same eps would mean something else.
@@ -40,19 +42,27 @@ def model_at(values: np.ndarray, tree: Tree, distance: Distance, eps: float, min
 def find_groups(tree: Tree, distance: Distance, eps: float, min_points: int) -> tuple[np.ndarray, np.ndarray]:
     """Per row: its cluster, counted from 0 in order of first core row (-1: outlier), and whether it is a core."""
     limit = limit_for(distance, eps)
-    counts = count_neighbours(tree, limit, int(min_points))
-    core = counts >= min_points
-    asking = ~core & (counts > 1)
-    del counts
-    roots = link_cores(tree, limit, core)
+    if (pairs := near_pairs(tree, limit)) is not None:
+        core = np.bincount(pairs.ravel(), minlength=len(tree.rows)) + 1 >= min_points
+        ranks = _rank_cores(tree, core, connect(len(core), pairs[:, core[pairs].all(axis=0)]))
+        np.minimum.at(ranks, pairs.ravel(), ranks[pairs[::-1].ravel()])
+    else:
+        counts = count_neighbours(tree, limit, int(min_points))
+        core = counts >= min_points
+        ranks = _rank_cores(tree, core, link_cores(tree, limit, core))
+        ranks = reach_borders(tree, limit, ranks, asking=~core & (counts > 1))
+    ranks[ranks == UNREACHED] = -1
+    return tree.by_row(ranks), tree.by_row(core)
+
+
+def _rank_cores(tree: Tree, core: np.ndarray, roots: np.ndarray) -> np.ndarray:
+    """Each core's cluster, in order of first core row, and UNREACHED for other points."""
     ranks = np.full(len(roots), UNREACHED)
     np.minimum.at(ranks, roots, tree.rows)
     clusters = np.flatnonzero(core & (ranks != UNREACHED))
     ranks[~core] = UNREACHED
     ranks[clusters[np.argsort(ranks[clusters])]] = np.arange(len(clusters))
-    ranks = reach_borders(tree, limit, ranks[roots], asking)
-    ranks[ranks == UNREACHED] = -1
-    return tree.by_row(ranks), tree.by_row(core)
+    return ranks[roots]
 
 
 def _advice(tree: Tree, distance: Distance, min_points: int) -> str:

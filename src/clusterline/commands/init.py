@@ -40,12 +40,10 @@ def init(path: Path, label: str | None, output: Path, assignments: list[str]) ->
     distinct = len(first_distinct(table.values[:: 1 + len(table) // 50_000]))
     if distinct < 2:
         raise InputError(f"{path.name}: all rows are alike, so there is nothing to cluster.")
+    folder = output.absolute().parent.resolve()
+    elsewhere = path.is_absolute() and not path.is_relative_to(folder)
     text = starter_config(
-        os.path.relpath(path.absolute(), output.absolute().parent.resolve()),
-        settings,
-        left_out,
-        table,
-        distinct,
+        str(path) if elsewhere else os.path.relpath(path, folder), settings, left_out, table, distinct
     )
     with output.open("x", encoding="utf-8") as file:
         file.write(text)

@@ -31,7 +31,12 @@ class Structureless:
         scores = np.array([_normal_scores(like.values[:, j], normal) for j in self.ordered]).reshape(
             -1, len(like)
         )
-        self.mixing = np.linalg.qr(scores.T, mode="r")
+        # Ties weaken a correlation by the length that they take from the scores; dividing twice restores it.
+        scores /= np.maximum((scores**2).sum(axis=1, keepdims=True), 1e-9) / np.linalg.norm(normal)
+        correlations = scores @ scores.T
+        np.fill_diagonal(correlations, 1)
+        strengths, directions = np.linalg.eigh(correlations)
+        self.mixing = (directions * np.sqrt(np.maximum(strengths, 0))) @ directions.T
 
     def draw(self, rows: int, rng: np.random.Generator) -> Table:
         values = np.empty((rows, len(self.like.columns)), order="F")
@@ -50,8 +55,7 @@ class Structureless:
 
 def _normal_scores(column: np.ndarray, normal: np.ndarray) -> np.ndarray:
     _, codes, counts = np.unique(column, return_inverse=True, return_counts=True)
-    scores = (np.add.reduceat(normal, np.cumsum(counts) - counts) / counts)[codes]
-    return scores / np.linalg.norm(scores)
+    return (np.add.reduceat(normal, np.cumsum(counts) - counts) / counts)[codes]
 
 
 def _single_peaked(column: np.ndarray) -> np.ndarray:

@@ -24,7 +24,7 @@ def sweep_figure(clusterings: list[dict[str, Any]], pick: str) -> Figure:
     if "entropy" in clusterings[0]:
         panels["Entropy (bits)"] = {"entropy": "true classes", "shuffled_entropy": "shuffled"}
         panels["Match with classes"] = {"purity": "purity", "ari": "ARI", "ami": "AMI"}
-    figure = new_figure(5.6, 0.3 + 1.15 * len(panels))
+    figure = new_figure(6, 0.3 + 1.05 * len(panels))
     chosen = next(one["k"] for one in clusterings if one["id"] == pick)
     for axes, (title, lines) in zip(figure.subplots(len(panels) // 2, 2).flat, panels.items(), strict=True):
         axes.axvline(chosen, color=COLOURS[1], lw=6, alpha=0.3)

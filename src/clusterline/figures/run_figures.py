@@ -49,9 +49,7 @@ def draw_run(
             ["no label", *dataset.class_names],
             f"True classes: {dataset.label}",
         )
-        yield Drawn(
-            pick, "classes", "The same rows by class. Colours are unrelated to the clusters' colours.", figure
-        )
+        yield Drawn(pick, "classes", "The same rows by class, in colours of their own.", figure)
     if len(run.models) > 1:
         yield Drawn(
             pick,

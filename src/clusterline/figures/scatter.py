@@ -67,7 +67,7 @@ def scatter(
             ticks = range(0, len(column.levels), 1 + len(column.levels) // 7)
             axis.set_ticks(list(ticks), [short(column.show(tick), 10) for tick in ticks])
     axes.set_title(short(title, 56))
-    across = int(np.clip(60 // (5 + max(map(len, labels))), 3, 7))
+    across = int(np.clip(70 // (6 + np.mean([len(label) for label in labels])), 3, 7))
     figure.legend(
         handles,
         labels,

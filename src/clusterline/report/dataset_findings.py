@@ -75,29 +75,31 @@ def _structure(dataset: DatasetResult) -> str:
             )
         return " ".join(f"{run.name}: {headline(run)}" for run in dataset.clustered[:3])
     run, test = real[0], real[0].pick["structure"]
-    evidence = f"silhouette {fixed(test['silhouette'])}, against {fixed(test['reference_silhouette'])} without structure"
-    evidence = evidence if test["found"] == "silhouette" else "their borders follow gaps in the data"
-    strength = (
-        "weak structure" if test["found"] == "silhouette" and test["silhouette"] < 0.25 else "structure"
+    weak = test["found"] == "silhouette" and test["silhouette"] < 0.25
+    evidence = (
+        f"silhouette {fixed(test['silhouette'])}, against {fixed(test['reference_silhouette'])} on structureless tables"
+        if test["found"] == "silhouette"
+        else "their borders follow gaps in the data"
     )
-    count = (
-        f"There is {strength} in {len(real)} of {len(tested)} runs. The clearest"
-        if len(tested) > 1
-        else f"There is {strength}. The run"
+    among = f" in {len(real)} of {len(tested)} runs" if len(tested) > 1 else ""
+    verb = "recommends" if run.scores["reason"] else "has"
+    return (
+        f"Found {'weak ' * weak}structure{among}{', most clearly' * (len(real) > 1)}: {run.name} ({run.method}) {verb} "
+        f"{run.pick['clusters']} clusters ({evidence})."
     )
-    sweep = "recommends" if run.scores["reason"] else "has"
-    return f"{count}, {run.name} ({run.method}), {sweep} {run.pick['clusters']} clusters: {evidence}."
 
 
 def _groups(dataset: DatasetResult) -> str:
     if not (real := _real(dataset)):
         return ""
     rows = real[0].pick["rows"]
-    subject = "Its clusters" if len(rows) <= 3 else "Its three largest clusters"
-    return (
-        f"{subject}: "
-        + "; ".join(f"{row['description']} ({row['share']:.0%} of rows)" for row in rows[:3])
-        + "."
+    parts = [
+        f"Cluster {row['cluster']} ({row['share']:.0%} of rows): {row['description']}." for row in rows[:3]
+    ]
+    return " ".join(parts) + (
+        f" There are {real[0].pick['clusters'] - 3} smaller ones."
+        if len(rows) > 4
+        else " There is one more." * (len(rows) == 4)
     )
 
 
@@ -125,7 +127,7 @@ def _best_match(dataset: DatasetResult) -> str:
     run, one = scored[0]
     tuned = " It was tuned on these classes." if one["details"].get("objective") == "min_entropy" else ""
     return (
-        f'The closest match to "{dataset.table["label"]}" is {one["id"]} ({run.method}), which separates the classes {grade(one)}: '
+        f'Against "{dataset.table["label"]}", the purest clustering is {one["id"]} ({run.method}). It separates the classes {grade(one)}: '
         f"{_brief(one)}, against {fixed(dataset.table['class_entropy'], 3)} bits for the classes alone.{tuned}"
     )
 
@@ -174,11 +176,11 @@ def _shape_hint(dataset: DatasetResult) -> str:
     if (
         dense
         and dense[0]["rows"][0]["share"] > 0.75 * (1 - dense[0]["outlier_share"])
-        and explained(dense[0]) < 0.25
+        and explained(dense[0]) < 0.3
     ):
         return (
-            f" DBSCAN puts {percent(dense[0]['rows'][0]['share'])} of the rows in one cluster: at its setting no "
-            "low-density gap divides the classes."
+            f" DBSCAN puts {percent(dense[0]['rows'][0]['share'])} of the rows in one cluster, so its clustering "
+            "is of little use here: at that setting no low-density gap divides the classes."
         )
     return ""
 

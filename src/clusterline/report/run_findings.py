@@ -141,7 +141,7 @@ def explained(one: Clustering) -> float:
 
 
 def grade(one: Clustering) -> str:
-    steps = {1 - 1e-9: "completely", 0.8: "almost completely", 0.5: "largely", 0.25: "partly", 0.08: "weakly"}
+    steps = {1 - 1e-9: "completely", 0.9: "almost completely", 0.7: "largely", 0.3: "partly", 0.05: "weakly"}
     return next((word for least, word in steps.items() if explained(one) >= least), "hardly at all")
 
 

@@ -30,6 +30,11 @@ def spelling(text: str) -> str:
     return re.sub(r"^(-?[0-9]+)[.,]0{1,2}$", r"\1", " ".join(unicodedata.normalize("NFC", text).split()))
 
 
+def folded(text: str) -> str:
+    """The same for spellings that differ in letter case, letter width or a final full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".") or text
+
+
 def encode_categories(
     cells: pa.ChunkedArray, name: str, letter_case: str
 ) -> tuple[np.ndarray, list[str], list[str]]:
@@ -40,7 +45,7 @@ def encode_categories(
         counts[text] += count
     forms = defaultdict(list)
     for text in sorted(counts, key=lambda text: (-counts[text], text)):
-        forms[text if letter_case == "keep" else text.casefold()].append(text)
+        forms[text if letter_case == "keep" else folded(text)].append(text)
     merged = [group for group in forms.values() if len(group) > 1]
     # Yes and YES are one answer, but the genotypes Aa and aa are two.
     short = max(map(len, counts)) <= 2 and not {"no", "ok"} & set(forms)
@@ -50,12 +55,9 @@ def encode_categories(
                 f'column "{name}" has {listed(group)}, which differ only in letter case. Set letter_case: ignore '
                 "if they mean the same, or letter_case: keep if they do not."
             )
-    groups = sorted(forms.values(), key=lambda group: (group[0].casefold(), group[0]))
+    groups = sorted(forms.values(), key=lambda group: (folded(group[0]), group[0]))
     code = {text: number for number, group in enumerate(groups) for text in group}
-    notes = [
-        f'"{name}": spellings that differ only in letter case count as one, such as {listed(g)}.'
-        for g in merged[:1]
-    ]
+    notes = [f'"{name}": variants of a spelling count as one, such as {listed(g)}.' for g in merged[:1]]
     return np.array([code[text] for text in raw])[found], [group[0] for group in groups], notes
 
 
@@ -63,8 +65,8 @@ def match_categories(cells: pa.ChunkedArray, levels: list[str], letter_case: str
     """Codes among the levels of an earlier fit; -1 for a value that it never saw."""
     found, raw = _distinct(cells)
     exact = {level: code for code, level in enumerate(levels)}
-    loose = {} if letter_case == "keep" else {level.casefold(): code for level, code in exact.items()}
-    return np.array([exact.get(text, loose.get(text.casefold(), -1)) for text in raw])[found]
+    loose = {} if letter_case == "keep" else {folded(level): code for level, code in exact.items()}
+    return np.array([exact.get(text, loose.get(folded(text), -1)) for text in raw])[found]
 
 
 def _distinct(cells: pa.ChunkedArray) -> tuple[np.ndarray, list[str]]:

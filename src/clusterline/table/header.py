@@ -37,13 +37,14 @@ def find_grid(sheet: Sheet, settings: Mapping[str, Any]) -> Grid:
     if names is None:
         filled = reduce(np.add, (np.asarray(pc.not_equal(column, "")).astype(np.int32) for column in cells))
         cells = [column.filter(filled > 0) if not filled.all() else column for column in cells]
-        cells = [column for column in cells if pc.any(pc.not_equal(column, "")).as_py()] or cells
+        used = [j for j, column in enumerate(cells) if pc.any(pc.not_equal(column, "")).as_py()] or [0]
+        cells = cells[used[0] : used[-1] + 1]  # without the empty margins
         top = list(zip(*(column[:1000].to_pylist() for column in cells), strict=True))
-        start, has_header = _data_start(top, sheet.skipped, settings)
-        names = list(top[start - 1]) if has_header else None
+        start, header = _data_start(top, sheet.skipped, settings)
+        names = None if header is None else list(top[header])
         cells = [column[start:] for column in cells]
-        if above := sheet.skipped + start - has_header:
-            notes.append(f"Skipped {counted(above, 'line')} above the table.")
+        if above := sheet.skipped + start - (header is not None):
+            notes.append(f"Skipped {counted(above, 'line')} of title or units above the data.")
         _refuse_foreign_rows(cells, names)
     if len(cells[0]) == 0:
         raise InputError("has no rows of data.")
@@ -55,11 +56,12 @@ def find_grid(sheet: Sheet, settings: Mapping[str, Any]) -> Grid:
     )
 
 
-def _data_start(top: list[Row], skipped: int, settings: Mapping[str, Any]) -> tuple[int, bool]:
+def _data_start(top: list[Row], skipped: int, settings: Mapping[str, Any]) -> tuple[int, int | None]:
+    """The first row of data, and the header's row if there is one."""
     if not top:
         raise InputError("is empty.")
     if settings.get("header") is False:
-        return 0, False
+        return 0, None
     first = next((i for i, row in enumerate(top[:30]) if not _is_title(row)), 0)
     known = [settings.get("label"), settings.get("id"), *settings.get("expected", [])]
     mentioned = {name.casefold() for name in known if isinstance(name, str) and not is_number(name)}
@@ -71,6 +73,8 @@ def _data_start(top: list[Row], skipped: int, settings: Mapping[str, Any]) -> tu
             "Set header: true or header: false."
         )
     below = top[first + 2 :]
+    if verdict and below and _is_units(top[first + 1]):
+        return first + 2, first
     if verdict and len(below) >= 20 and len(top[0]) > 1:
         votes = [
             _vote(cell, column) for cell, column in zip(top[first + 1], zip(*below, strict=True), strict=True)
@@ -79,12 +83,17 @@ def _data_start(top: list[Row], skipped: int, settings: Mapping[str, Any]) -> tu
             raise InputError(
                 f"{listed(top[first + 1], 4)} looks like a second header row. Keep one header row."
             )
-    return first + bool(verdict), bool(verdict)
+    return (first + 1, first) if verdict else (first, None)
 
 
 def _is_title(row: Row) -> bool:
     filled = sum(map(bool, row))
     return filled < len(row) and filled <= max(1, len(row) / 2) and (len(row) > 2 or bool(row[0]))
+
+
+def _is_units(row: Row) -> bool:
+    """Such as `[kg]` and `(years)`, with blanks or dashes between them."""
+    return len(row) > 1 and all(re.fullmatch(r"-*|[\[(]\D[^\])]*[\])]", cell) for cell in row)
 
 
 def _vote(cell: str, column: tuple[str, ...]) -> str | None:
@@ -115,7 +124,7 @@ def _is_header(row: Row, below: list[Row]) -> bool | None:
     if votes["name"]:
         return True if votes["name"] >= votes["number"] + votes["seen"] or counting or foreign else None
     if counting and len(whole) >= 3 and not votes["seen"]:
-        return True if foreign or votes["unseen"] else None
+        return True if (foreign and whole[0] == 0) or votes["unseen"] else None
     if votes["number"]:
         return (
             None if not votes["seen"] and ((foreign and counting) or (rising and votes["unseen"])) else False

@@ -40,6 +40,8 @@ def are_missing(cells: pa.ChunkedArray) -> np.ndarray:
 def number_share(cells: pa.ChunkedArray) -> float:
     """The share of numbers among the cells that hold something, judged on up to 20,000 of them."""
     cells = cells.filter(pc.not_equal(cells, ""))
+    if len(cells) == 0:
+        return 1.0  # an empty column does no harm as numbers, whereas as a category it would stop k-means
     cells = cells.take(np.arange(0, len(cells), 1 + len(cells) // 20_000))
     present = ~are_missing(cells)
     return float(are_numbers(cells)[present].mean()) if present.any() else 0.0

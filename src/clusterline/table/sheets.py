@@ -39,6 +39,8 @@ def open_sheet(path: Path, settings: Mapping[str, Any]) -> Sheet:
         content = gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"cannot be read ({getattr(error, 'strerror', None) or error}).") from error
+    if not content:
+        raise InputError("is empty.")
     if suffix in WORKBOOKS:
         return _workbook(content, settings.get("sheet"))
     if suffix in (".parquet", ".pq"):
@@ -146,7 +148,7 @@ def _workbook(content: bytes, name: str | None) -> Sheet:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
+        sheets = {title: book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names}
     except CalamineError as error:
         raise InputError(f"cannot be read as a workbook ({error}).") from error
     if name is None:

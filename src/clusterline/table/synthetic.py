@@ -33,7 +33,7 @@ def diabetes(rows: int = 768, seed: int = 11) -> str:
     return header + "".join(row.format(*line[:-1], "positive" if line[-1] else "negative") for line in lines)
 
 
-def shapes(rows: int = 2500, seed: int = 3) -> str:
+def shapes(rows: int = 2500, seed: int = 1) -> str:
     """Eight interlocking bands with narrow gaps between them, evenly filled."""
     rng = np.random.RandomState(seed)
     t = np.linspace(0, 1, 400)

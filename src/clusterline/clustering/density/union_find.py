@@ -29,3 +29,17 @@ def absorb(parent: np.ndarray, other: np.ndarray) -> None:
             unite(parent, np.int64(point), other[point])
     for point in range(len(parent)):
         parent[point] = parent[parent[point]]
+
+
+def connect(points: int, pairs: np.ndarray) -> np.ndarray:
+    """Each point's root, after uniting the (2, count) pairs."""
+    parent = np.arange(points)
+    _unite_pairs(parent, np.ascontiguousarray(pairs))
+    absorb(parent, parent)
+    return parent
+
+
+@kernel
+def _unite_pairs(parent: np.ndarray, pairs: np.ndarray) -> None:
+    for i in range(pairs.shape[1]):
+        unite(parent, pairs[0, i], pairs[1, i])

@@ -1,0 +1,157 @@
+"""Whole studies from file to report: the coursework, start-up, and large tables."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yaml
+from planted import categories, frame_of, numbers
+from timing import ROOT, Row, process, reference_file, timed
+
+from clusterline.table.reading import read_dataset
+
+CLUSTERLINE = (sys.executable, "-m", "clusterline")
+NO_CHECKS = ("--config", "stability=0", "references=0", "folds=0")
+
+
+def _from_empty(folder: str, *options: object, **environment: str) -> float:
+    shutil.rmtree(Path(folder) / "results", ignore_errors=True)
+    return process(*CLUSTERLINE, "run", *options, cwd=folder, env=os.environ | environment)[0]
+
+
+def study() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        paths = {name: ROOT / f"data/{name}.csv" for name in ("diabetes", "shapes", "votes")}
+        if complex8 := reference_file("complex8.arff"):
+            table = read_dataset(complex8, {"label": "class"}).table
+            paths |= {
+                "diabetes": reference_file("synth-diabetes.csv"),
+                "shapes": Path(folder) / "complex8.csv",
+            }
+            pd.DataFrame(table.values, columns=["x", "y"]).assign(**{"class": table.classes}).to_csv(
+                paths["shapes"], index=False
+            )
+        config = yaml.safe_load((ROOT / "config.yaml").read_text())
+        config["datasets"] = {
+            name: config["datasets"][name] | {"path": str(path)} for name, path in paths.items()
+        }
+        config["runs"] = {name: run for name, run in config["runs"].items() if run["dataset"] in paths}
+        (Path(folder) / "config.yaml").write_text(yaml.safe_dump(config))
+        theirs = process(sys.executable, ROOT / "benchmarks/plain_study.py", *paths.values(), cwd=folder)[0]
+        peer = "a plain script on the peers"
+        yield Row(
+            "the study's tasks", peer, theirs, min(_from_empty(folder, *NO_CHECKS) for _ in range(2)), 2
+        )
+        ours = min(_from_empty(folder) for _ in range(2))
+        yield Row("the same, with our default checks", peer, theirs, ours, 2, "the script does no checks")
+
+
+def startup() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        caches = {"NUMBA_CACHE_DIR": f"{folder}/numba", "MPLCONFIGDIR": f"{folder}/matplotlib"}
+        first, later = _from_empty(folder, **caches), _from_empty(folder, **caches)
+        yield Row(
+            "default study, first run after install",
+            "a later run",
+            later,
+            first,
+            0.5,
+            "empty numba and font caches",
+        )
+        ours = timed(lambda: process(*CLUSTERLINE, "run", cwd=folder))[0]
+        (Path(folder) / "Snakefile").write_text('rule all:\n    input: "Snakefile"\n')
+        theirs = timed(lambda: process(sys.executable, "-m", "snakemake", "-c1", cwd=folder))[0]
+        yield Row("default study, nothing to do", "a one-rule Snakefile", theirs, ours, None)
+
+
+def from_file() -> Iterator[Row]:
+    rng = np.random.default_rng(5)
+    groups = rng.integers(16, size=1_000_000)
+    read = "import pandas as pd; X = pd.read_csv('t.csv'); "
+    write = "; pd.Series(labels).to_csv('labels.csv')"
+    for work, frame, dataset, run, peer, script in [
+        (
+            "k-modes, 1,000,000 x 32",
+            frame_of(None, categories(rng, groups, 32, 8, 0.4)),
+            {},
+            {"method": "kmodes", "k": 16},
+            "kluster-fudge",
+            "from kluster_fudge import KModes; labels = KModes(16, n_init=10, init_method='random').fit_predict(X)",
+        ),
+        (
+            "DBSCAN, 1,000,000 x 2",
+            frame_of(numbers(rng, groups, 2, 6).round(4), None),
+            {"scale": "none"},
+            {"method": "dbscan", "eps": 0.1, "min_points": 10},
+            "scikit-learn",
+            "from sklearn.cluster import DBSCAN; labels = DBSCAN(0.1, min_samples=10, n_jobs=-1).fit_predict(X)",
+        ),
+        (
+            "PAM, 5,000 x 8",
+            frame_of(numbers(rng, groups[:5000] % 6, 8, 3).round(4), None),
+            {"scale": "none"},
+            {"method": "pam", "k": 6},
+            "kmedoids",
+            "from kmedoids import KMedoids; labels = KMedoids(6, metric='manhattan', method='fastpam1', init='build').fit(X.values).labels_",
+        ),
+    ]:
+        with tempfile.TemporaryDirectory() as folder:
+            frame.to_csv(f"{folder}/t.csv", index=False)
+            config = {"datasets": {"t": {"path": "t.csv", **dataset}}, "runs": {"r": {"dataset": "t", **run}}}
+            (Path(folder) / "config.yaml").write_text(yaml.safe_dump(config))
+            theirs = process(sys.executable, "-c", read + script + write, cwd=folder)[0]
+            labels, report = min(_from_empty(folder, "cluster") for _ in range(2)), _from_empty(folder)
+            yield Row(
+                f"file to labels: {work}",
+                f"pandas and {peer}",
+                theirs,
+                labels,
+                None,
+                f"{report:.1f} s to the report, with checks",
+            )
+
+
+def large() -> Iterator[list[str]]:
+    """Mixed tables through init, run and assign, with each kind of step's total time."""
+    yield [
+        "table",
+        "init",
+        "run",
+        "of which: load",
+        "fit",
+        "checks",
+        "scores",
+        "plots",
+        "assign",
+        "largest job",
+        "report",
+    ]
+    for rows, width in ((10_000, 10), (100_000, 10), (1_000_000, 10), (20_000, 150)):
+        rng = np.random.default_rng(rows)
+        groups = rng.integers(5, size=rows)
+        frame = frame_of(numbers(rng, groups, width, 4).round(3), categories(rng, groups, width, 6, 0.4))
+        frame.loc[rng.random(rows) < 0.02, ["x0", "c0"]] = None
+        with tempfile.TemporaryDirectory() as folder:
+            frame.assign(id=[f"p{i}" for i in range(rows)], label=groups).to_csv(
+                f"{folder}/t.csv", index=False
+            )
+            commands = (["init", "t.csv"], ["run"], ["assign", "results/runs/prototypes-k5", "t.csv"])
+            init, run, assign = (process(*CLUSTERLINE, *command, cwd=folder) for command in commands)
+            steps = [
+                sum(map(float, re.findall(rf"\] (?:{step}).*\(([\d.]+) s\)", run[2])))
+                for step in ("load|zscore", "fit|create", "check|cross", "score|compare", "plot")
+            ]
+            size = (Path(folder) / "results/report.html").stat().st_size
+            seconds = [f"{value:.1f}" for value in (init[0], run[0], *steps, assign[0])]
+            yield [
+                f"{rows:,} x {2 * width}",
+                *seconds,
+                f"{max(init[1], run[1], assign[1]):,.0f} MB",
+                f"{size / 1e6:.1f} MB",
+            ]

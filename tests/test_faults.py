@@ -1,0 +1,150 @@
+"""Kills, full disks, failed downloads, rival runs and users' own files."""
+
+import hashlib
+import os
+import resource
+import signal
+import subprocess
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pandas as pd
+import pytest
+from support import ROOT, clusterline, page_text, steps_run, tables_in, write_config
+
+RUNS = {"a": {"method": "kprototypes", "k": [2, 3]}, "b": {"method": "dbscan", "eps": 0.1}}
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    write_config(folder, RUNS, {"path": str(ROOT / "data/penguins.csv")})
+    clusterline("run", cwd=folder)
+    return tables_in(folder / "results")
+
+
+def start(study):
+    command = [sys.executable, "-m", "clusterline", "run"]
+    return subprocess.Popen(
+        command, cwd=study, start_new_session=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+
+
+@pytest.mark.parametrize("kill", [os.killpg, os.kill])
+def test_after_kills_the_next_run_gives_the_same_tables(study, undisturbed, kill):
+    write_config(study, RUNS)
+    for moment in (
+        "logs/load_table/*",
+        "runs/*/labels.csv",
+        "runs/*/clusters.csv",
+        "runs/*/*.svg",
+        "logs/write_report/*",
+    ):
+        with start(study) as process:
+            while process.poll() is None and not any((study / "results").glob(moment)):
+                time.sleep(0.002)
+            if process.returncode is None:
+                kill(process.pid, signal.SIGKILL)
+        assert tables_in(study / "results").items() <= undisturbed.items()
+    clusterline("run", cwd=study)
+    assert tables_in(study / "results") == undisturbed
+    assert not list(study.rglob("*.draft"))
+
+
+@pytest.mark.parametrize("room", [16_000, 60_000])
+def test_after_writes_fail_the_next_run_gives_the_same_tables(study, undisturbed, room):
+    write_config(study, RUNS)
+    limit = resource.RLIMIT_FSIZE, (room, room)
+    assert (
+        "File too large"
+        in clusterline("run", cwd=study, ok=False, preexec_fn=lambda: resource.setrlimit(*limit)).output
+    )
+    assert (
+        tables_in(study / "results").items() <= undisturbed.items()
+        and not (study / "results/report.html").exists()
+    )
+    clusterline("run", cwd=study)
+    assert tables_in(study / "results") == undisturbed
+
+
+def test_two_runs_in_one_folder_take_turns(study, undisturbed):
+    write_config(study, RUNS)
+    with start(study) as first, start(study) as second:
+        output = first.communicate()[0] + second.communicate()[0]
+    assert (first.returncode, second.returncode) == (0, 0) and output.count(b"load table") == 1
+    assert tables_in(study / "results") == undisturbed
+
+
+def test_one_failing_run_does_not_cost_the_others(study):
+    write_config(study, RUNS)
+    clusterline("run", cwd=study)
+    write_config(study, RUNS | {"b": {"method": "kprototypes", "k": 500}})
+    output = clusterline("run", cwd=study, ok=False).output
+    assert (
+        "error: runs.b: k is 500, but the table has only 344 distinct rows" in output
+        and "CalledProcess" not in output
+    )
+    assert pd.read_csv(study / "results/summary.csv").id.tolist() == ["a-k2", "a-k3"]
+    assert "The run b failed" in page_text(study / "results") and not (study / "results/runs/b").exists()
+    write_config(study, RUNS)
+    assert "fit kprototypes: a" not in steps_run(clusterline("run", cwd=study))
+    assert "failed" not in page_text(study / "results")
+
+
+def test_a_mistake_in_the_table_keeps_the_earlier_results(study, undisturbed):
+    write_config(study, RUNS)
+    clusterline("run", cwd=study)
+    write_config(study, RUNS, {"label": "specis"})
+    output = clusterline("run", cwd=study, ok=False).output
+    assert 'table.csv: no column "specis" (datasets.t.label). Did you mean "species"?' in output
+    assert "is from an earlier run" in output and tables_in(study / "results") == undisturbed
+
+
+@pytest.mark.parametrize("name", ["summary.csv", "report.html", "runs/b/labels.csv"])
+def test_a_file_that_we_did_not_write_is_never_replaced(study, name):
+    (study / name).parent.mkdir(parents=True, exist_ok=True)
+    (study / name).write_text("mine")
+    write_config(study, RUNS, output=".")
+    for _ in range(2):
+        assert "clusterline did not write it" in clusterline("run", cwd=study, ok=False).output
+    assert (study / name).read_text() == "mine"
+
+
+def test_edited_results_are_set_aside_and_made_again(study, undisturbed):
+    write_config(study, RUNS)
+    clusterline("run", cwd=study)
+    for name in ("summary.csv", "runs/b/labels.csv"):
+        (study / "results" / name).write_text("mine")
+    assert "Your version is now summary.edited-1.csv" in clusterline("run", cwd=study).output
+    assert tables_in(study / "results") == undisturbed | {
+        "summary.edited-1.csv": b"mine",
+        "runs/b/labels.edited-1.csv": b"mine",
+    }
+
+
+def test_failed_downloads_leave_nothing_behind(study, undisturbed):
+    content = (study / "table.csv").read_bytes()
+    replies = [(503, b""), (200, content[:999]), (200, content.upper()), (200, content)]
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, body = replies.pop(0)
+            self.send_response(status)
+            self.send_header("Content-Length", len(content))
+            self.end_headers()
+            self.wfile.write(body)
+
+    environment = os.environ | {"CLUSTERLINE_DATA": str(study), "no_proxy": "127.0.0.1"}
+    (study / "remote.csv").write_text("mine")
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/remote.csv"
+        write_config(study, RUNS, {"path": None, "url": url, "sha256": hashlib.sha256(content).hexdigest()})
+        for message in ("(503)", "could not download", "does not have the sha256"):
+            assert message in clusterline("run", cwd=study, env=environment, ok=False).output
+        clusterline("run", cwd=study, env=environment)
+        server.shutdown()
+    clusterline("run", "--force", "load", cwd=study, env=environment)  # from the cache: the server is gone
+    assert tables_in(study / "results") == undisturbed and (study / "remote.csv").read_text() == "mine"

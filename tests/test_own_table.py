@@ -1,0 +1,217 @@
+"""init, run and assign on a user's own table."""
+
+import csv
+import io
+import json
+import shutil
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from bs4 import BeautifulSoup
+from support import ROOT, clusterline, page_text, write_config
+
+from clusterline import InputError
+from clusterline.clustering.saved import load_model
+from clusterline.commands.assign import assign
+from clusterline.commands.init import init
+from clusterline.config.study import load_study
+
+STORED = ROOT / "tests/stored/format-1"
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("penguins.csv", "species"), ("mushroom.arff", None), ("zoo.arff", None), ("soybean-small.csv", 36)],
+)
+def test_public_tables_go_through_init_and_run(outside, tmp_path, name, label):
+    clusterline("init", outside / "data" / name, *(["--label", label] if label else []), cwd=tmp_path)
+    assert "Found structure" in clusterline("run", cwd=tmp_path).stdout
+    assert pd.read_csv(tmp_path / "results/summary.csv").purity.max() > 0.85
+
+
+def test_init_explains_each_column_and_never_overwrites(tmp_path):
+    rng = np.random.default_rng(0)
+    columns = {
+        "Patient ID": rng.choice(10**6, 60, replace=False),
+        "seen": pd.date_range("2024-01-01", periods=60).strftime("%d/%m/%Y"),
+        "notes": [f"was seen about matter {i}" for i in range(60)],
+        "site": "A",
+        "weight: kg": rng.normal(70, 9, 60).round(1),
+        "no": rng.integers(2, size=60),
+        "zip": rng.choice(["01067", "80331"], 60),
+    }
+    pd.DataFrame(columns).to_csv(tmp_path / "sheet.csv", index=False)
+    init(tmp_path / "sheet.csv", None, tmp_path / "config.yaml", [])
+    text, loaded = (tmp_path / "config.yaml").read_text(), load_study(tmp_path / "config.yaml")
+    dataset = loaded.datasets["sheet"]
+    assert [dataset[key] for key in ("id", "numeric", "categorical")] == [
+        "Patient ID",
+        ["weight: kg"],
+        ["no", "zip"],
+    ]
+    assert all(
+        line in text for line in ("seen  # a date", "notes  # free text", "site  # the same in every row")
+    )
+    assert {run["method"] for run in loaded.runs.values()} == {"kprototypes", "pam"}
+    with pytest.raises(InputError, match="never overwrites"):
+        init(tmp_path / "sheet.csv", None, tmp_path / "config.yaml", [])
+    assert (tmp_path / "config.yaml").read_text() == text
+
+
+def test_init_says_how_to_give_a_setting(tmp_path):
+    (tmp_path / "t.csv").write_text("a;b\n1.250;7\n2.500;2\n3.100;3\n")
+    assert "--set decimal=" in clusterline("init", "t.csv", cwd=tmp_path, ok=False).output
+    clusterline("init", "t.csv", "--set", "decimal=,", cwd=tmp_path)
+    assert load_study(tmp_path / "config.yaml").datasets["t"]["decimal"] == ","
+
+
+def test_one_gaussian_blob_has_no_structure_and_no_class_scores(tmp_path):
+    pd.DataFrame(np.random.default_rng(0).normal(size=(300, 4)), columns=list("abcd")).to_csv(
+        tmp_path / "blob.csv", index=False
+    )
+    clusterline("init", "blob.csv", cwd=tmp_path)
+    assert "Found no structure" in clusterline("run", cwd=tmp_path).stdout
+    text = page_text(tmp_path / "results")
+    assert "Found no structure" in text and "principal components" in text and "Purity" not in text
+
+
+def test_users_text_stays_text(study):
+    nasty = ["<script>alert(1)</script>", "=1+1", "$x$", "{k}", "年齢", "@SUM(A1)"]
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({name: rng.choice(nasty, 60) for name in nasty}).assign(
+        key=[f"=A{i}" for i in range(60)]
+    )
+    frame["$x$"] = rng.normal(size=60)
+    frame.to_csv(study / "données {1}.csv", index=False)
+    clusterline("init", "données {1}.csv", "--label", nasty[0], cwd=study)
+    config = yaml.safe_load((study / "config.yaml").read_text())
+    config["runs"] = {"été 1": config["runs"]["prototypes"] | {"k": 6, "plot": ["$x$", "年齢"]}}
+    (study / "config.yaml").write_text(
+        yaml.safe_dump(config | {"title": nasty[0], "output": "mes résultats"})
+    )
+    clusterline("run", cwd=study)
+    results = study / "mes résultats"
+    page = BeautifulSoup((results / "report.html").read_text(), "html.parser")
+    assert not page.find("script") and page.h1.text == nasty[0] and all(text in page.text for text in nasty)
+    assert {"$x$", "年齢", "{k}", "=1+1"} <= set(
+        ElementTree.parse(results / "runs/été 1/clusters.svg").getroot().itertext()
+    )
+    for path in results.rglob("*.csv"):
+        assert path.read_bytes().isascii() or path.read_bytes().startswith(b"\xef\xbb\xbf")
+        assert not [
+            cell
+            for row in csv.reader(io.StringIO(path.read_text("utf-8-sig")))
+            for cell in row
+            if cell[:1] in ("=", "@")
+        ]
+
+
+def test_a_sweep_skips_what_it_cannot_fit_and_picks_three_for_three_groups(tmp_path):
+    (tmp_path / "table.csv").write_text("p,q\n" + "a,a\nb,b\nc,c\n" * 3)
+    write_config(tmp_path, {"m": {"method": "kmodes", "k": {"from": 1, "to": 5}}}, stability=3, references=2)
+    clusterline("run", cwd=tmp_path)
+    summary = pd.read_csv(tmp_path / "results/summary.csv")
+    assert summary.recommended.tolist() == [False, False, True] and summary.silhouette[2] == 1
+    assert "Skipped every k from 4 up" in page_text(tmp_path / "results")
+
+
+def test_odd_outcomes_are_explained_and_the_report_still_finishes(tmp_path):
+    (tmp_path / "table.csv").write_text(
+        "x,same,c\n" + "".join(f"{x},5,{'ab'[x > 5]}\n" for x in (0, 1, 2, 10, 11, 12, 1000))
+    )
+    runs = {
+        "sweep": {"method": "kmeans", "k": [2, 3, 4]},
+        "none": {"method": "dbscan_search", "clusters": {"from": 5, "to": 6}},
+        "lonely": {"method": "dbscan", "eps": 0.0001, "min_points": 3},
+        "lump": {"method": "dbscan", "eps": 9, "min_points": 2},
+    }
+    write_config(tmp_path, runs, {"label": "c"}, stability=2, references=2, folds=2)
+    output, text = clusterline("run", cwd=tmp_path).stdout, page_text(tmp_path / "results")
+    assert all(expected in output and expected in text for expected in ("The nearest miss is", "Try eps:"))
+    assert "Row 7 is a one-row cluster" in text and 'carries nothing: "same"' in text
+    lonely = pd.read_csv(tmp_path / "results/summary.csv", index_col="id").loc["lonely"]
+    assert np.isnan(lonely.entropy) and lonely.outlier_share == 1
+
+
+def test_dropped_rows_stay_in_the_labels_with_their_ids(tmp_path):
+    (tmp_path / "table.csv").write_text("who,x\n007,1\n008,0\n009,2\n010,9\n")
+    write_config(
+        tmp_path,
+        {"m": {"method": "kprototypes", "k": 2}},
+        {"id": "who", "missing": "drop", "na_values": {"x": 0}},
+    )
+    assert "Left out 1 row with missing values: x (1)" in clusterline("run", cwd=tmp_path).output
+    assert (
+        tmp_path / "results/runs/m/labels.csv"
+    ).read_text() == "row,cluster,who\n1,1,007\n2,,008\n3,1,009\n4,2,010\n"
+
+
+def test_a_method_that_cannot_use_a_column_names_one_that_can(study):
+    runs = {
+        "a": {"method": "kmeans", "k": 2},
+        "b": {"method": "kmodes", "k": 2},
+        "c": {"method": "dbscan", "eps": 1, "metric": "euclidean"},
+    }
+    write_config(study, runs, {"label": "species"})
+    output = clusterline("run", cwd=study, ok=False).output
+    assert (
+        'runs.a: kmeans cannot use "island", "sex", which hold categories. Use method: kprototypes' in output
+    )
+    assert 'runs.b: kmodes cannot use "bill_length_mm"' in output and "Use metric: gower" in output
+    assert ".log" not in output
+
+
+@pytest.fixture
+def assigned(tmp_path, capfd):
+    def assigned(text, model="prototypes"):
+        (tmp_path / "new.csv").write_text(text)
+        assign(STORED / model, tmp_path / "new.csv", [])
+        output = capfd.readouterr()
+        return pd.read_csv(io.StringIO(output.out)).cluster.tolist(), output.err
+
+    return assigned
+
+
+@pytest.mark.parametrize("model", ["prototypes", "dense"])
+def test_a_model_stored_in_format_1_still_places_its_rows(assigned, model):
+    expected = pd.read_csv(STORED / model / "labels.csv").cluster.tolist()
+    assert assigned((ROOT / "data/penguins.csv").read_text(), model)[0] == expected
+
+
+@pytest.mark.parametrize("model", ["prototypes", "dense"])
+def test_a_row_gets_the_same_cluster_alone_or_beside_an_extreme_one(assigned, model):
+    penguins, labels = (
+        pd.read_csv(ROOT / "data/penguins.csv"),
+        pd.read_csv(STORED / model / "labels.csv").cluster,
+    )
+    for row in (3, 200):  # the first has no measurements
+        alone = penguins.iloc[[row], ::-1].rename(columns=str.upper)
+        batch = pd.concat([alone, alone.assign(BODY_MASS_G=1e9)])
+        assert (
+            assigned(alone.to_csv(index=False), model)[0]
+            == assigned(batch.to_csv(index=False), model)[0][:1]
+            == [labels[row]]
+        )
+    assert (assigned(batch.to_csv(index=False), model)[0][1] == 0) == (model == "dense")
+
+
+def test_unseen_categories_are_counted_and_missing_columns_named(assigned):
+    penguins = pd.read_csv(ROOT / "data/penguins.csv").head(3)
+    assert (
+        '"island": 3 values never seen' in assigned(penguins.assign(island="Atlantis").to_csv(index=False))[1]
+    )
+    with pytest.raises(InputError, match='no column "sex"'):
+        assigned(penguins.drop(columns="sex").to_csv(index=False))
+
+
+def test_a_damaged_or_newer_model_is_refused(tmp_path):
+    folder = shutil.copytree(STORED / "prototypes", tmp_path / "run")
+    shutil.copy(STORED / "dense/model.npz", folder)
+    with pytest.raises(InputError, match="damaged"):
+        load_model(folder)
+    (folder / "model.json").write_text(json.dumps({"format_version": 2}))
+    with pytest.raises(InputError, match="newer clusterline"):
+        load_model(folder)
