@@ -14,6 +14,9 @@ import yaml
 from planted import categories, frame_of, numbers
 from timing import ROOT, Row, process, reference_file, timed
 
+from clusterline.config.study import load_study
+from clusterline.pipeline import resources
+from clusterline.pipeline.plan import Plan
 from clusterline.table.reading import read_dataset
 
 CLUSTERLINE = (sys.executable, "-m", "clusterline")
@@ -117,6 +120,18 @@ def from_file() -> Iterator[Row]:
             )
 
 
+def memory_used(folder: Path) -> float:
+    """The largest share of its declared memory that any job of a finished study used."""
+    plan = Plan(load_study(folder / "config.yaml"), ROOT / "scripts")
+    plan.folder = folder / plan.folder
+    return max(
+        float(plan.log(job).read_text().split()[-2])
+        / resources.memory_mb(plan, job, min(2, resources.threads(plan, job)))
+        for job in plan.jobs.values()
+        if job is not plan.report
+    )
+
+
 def large() -> Iterator[list[str]]:
     """Mixed tables through init, run and assign, with each kind of step's total time."""
     yield [
@@ -130,6 +145,7 @@ def large() -> Iterator[list[str]]:
         "plots",
         "assign",
         "largest job",
+        "of declared",
         "report",
     ]
     for rows, width in ((10_000, 10), (100_000, 10), (1_000_000, 10), (20_000, 150)):
@@ -153,5 +169,6 @@ def large() -> Iterator[list[str]]:
                 f"{rows:,} x {2 * width}",
                 *seconds,
                 f"{max(init[1], run[1], assign[1]):,.0f} MB",
+                f"{memory_used(Path(folder)):.0%}",
                 f"{size / 1e6:.1f} MB",
             ]

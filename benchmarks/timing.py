@@ -2,12 +2,20 @@
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 ROOT = Path(__file__).parents[1]
+# A small process in between, because a child's peak memory starts from its parent's.
+_WATCHER = """
+import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:], stderr=subprocess.STDOUT)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+sys.exit(status)
+"""
 
 
 class Row(NamedTuple):
@@ -30,9 +38,9 @@ class Row(NamedTuple):
 
 
 def timed(call: Callable[[], Any]) -> tuple[float, Any]:
-    """The best of up to seven calls, stopping after two that take 3 s together. The first also compiles."""
+    """The best of up to fifty calls, stopping after two that take 3 s together. The first also compiles."""
     times = []
-    while len(times) < 7 and (sum(times) < 3 or (len(times) < 2 and times[0] < 15)):
+    while len(times) < 50 and (sum(times) < 3 or (len(times) < 2 and times[0] < 15)):
         start = time.perf_counter()
         result = call()
         times.append(time.perf_counter() - start)
@@ -42,14 +50,12 @@ def timed(call: Callable[[], Any]) -> tuple[float, Any]:
 def process(*command: Any, **options: Any) -> tuple[float, float, str]:
     """Wall seconds, the peak memory in MB of its largest process, and its output."""
     start = time.perf_counter()
-    with subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
-    ) as child:
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise SystemExit(f"{command} failed:\n{output}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024, output
+    done = subprocess.run(
+        [sys.executable, "-Sc", _WATCHER, *map(str, command)], capture_output=True, text=True, **options
+    )
+    if done.returncode:
+        raise SystemExit(f"{command} failed:\n{done.stdout}{done.stderr}")
+    return time.perf_counter() - start, int(done.stderr) / 1024, done.stdout
 
 
 def reference_file(name: str) -> Path | None:

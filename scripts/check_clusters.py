@@ -1,8 +1,8 @@
 """Refit on resamples and on structureless tables, to see whether the clusters are real."""
 
+from clusterline.pipeline.script import running
 from clusterline.clustering.runs import load_run
 from clusterline.evaluation.checks import check_run
-from clusterline.pipeline.step import running
 from clusterline.table.dataset import load_dataset
 
 with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:

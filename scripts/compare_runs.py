@@ -1,8 +1,8 @@
 """Measure how far the recommended clusterings of one table agree."""
 
+from clusterline.pipeline.script import running
 from clusterline.clustering.runs import load_run
 from clusterline.evaluation.agreement import agreement
-from clusterline.pipeline.step import running
 
 with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
     runs = [part.removeprefix("fit:") for part in step.inputs if part.startswith("fit:")]

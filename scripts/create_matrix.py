@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from clusterline.pipeline.script import running
 from clusterline.distances.metric import chosen_distance
 from clusterline.distances.pairwise import distance_matrix
-from clusterline.pipeline.step import running
 from clusterline.table.dataset import load_dataset
 
 with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:

@@ -1,9 +1,9 @@
 """Test whether the recommended clustering helps to predict the classes."""
 
+from clusterline.pipeline.script import running
 from clusterline.clustering.runs import load_run
 from clusterline.evaluation.refitting import Refitter
 from clusterline.evaluation.usefulness import cross_validate
-from clusterline.pipeline.step import running
 from clusterline.table.dataset import load_dataset
 
 with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:

@@ -1,8 +1,8 @@
 """Cluster a prepared table with DBSCAN, at the best eps and MinPts."""
 
+from clusterline.pipeline.script import running
 from clusterline.clustering import dbscan_search
 from clusterline.pipeline.fitting import fit_and_publish
-from clusterline.pipeline.step import running
 
 with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
     fit_and_publish(step, dbscan_search)

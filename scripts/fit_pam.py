@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from clusterline.pipeline.script import running
 from clusterline.clustering import pam
 from clusterline.pipeline.fitting import fit_and_publish
-from clusterline.pipeline.step import running
 
 with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
     fit_and_publish(step, pam, matrix=np.load(step.inputs["matrix"]))

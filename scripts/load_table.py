@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from clusterline.pipeline.step import running
+from clusterline.pipeline.script import running
 from clusterline.table.dataset import write_dataset
 from clusterline.table.download import fetch
 from clusterline.table.reading import read_dataset

@@ -1,10 +1,10 @@
 """Draw a run's figures."""
 
+from clusterline.pipeline.script import running
 from clusterline.clustering.runs import load_run
 from clusterline.features.prepared import load_prepared
 from clusterline.figures.run_figures import draw_run
 from clusterline.figures.style import to_svg
-from clusterline.pipeline.step import running
 
 with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
     prepared, run = load_prepared(step.inputs["features"]), load_run(step.inputs["fit"])

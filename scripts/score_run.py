@@ -1,9 +1,9 @@
 """Score and describe each of a run's clusterings, and recommend one."""
 
+from clusterline.pipeline.script import running
 from clusterline.clustering.runs import load_run
 from clusterline.evaluation.scoring import score_run
 from clusterline.features.prepared import load_prepared
-from clusterline.pipeline.step import running
 from clusterline.table.dataset import load_dataset
 
 with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:

@@ -1,7 +1,7 @@
 """Fill and scale the number columns."""
 
+from clusterline.pipeline.script import running
 from clusterline.features.prepared import prepare, write_prepared
-from clusterline.pipeline.step import running
 from clusterline.report.row_tables import features_table
 from clusterline.table.dataset import load_dataset
 

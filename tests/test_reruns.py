@@ -6,6 +6,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from pipeline import memory_used
 from support import ROOT, clusterline, page_text, snakemake, steps_run, tables_in, write_config
 
 A, B = {"method": "kprototypes", "k": 2}, {"method": "kprototypes", "k": [3, 4]}
@@ -132,3 +133,4 @@ def test_tables_do_not_depend_on_cores_or_on_the_order_of_runs(study):
         write_config(study, order, {"label": "c"}, output=f"on{cores}")
         rerun(study, "--cores", cores)
     assert tables_in(study / "on1") == tables_in(study / "on2") != {}
+    assert memory_used(study) < 1

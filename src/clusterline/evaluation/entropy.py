@@ -54,13 +54,16 @@ def entropy_table(clusters: Any, classes: Any, outlier: int = 0) -> Any:
 
 def class_codes(classes: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's class from 0, -1 for None or NaN, and the classes' names."""
-    import pandas as pd
-
     if np.shape(classes) != (rows,):
         raise InputError(
             f"classes must hold one value for each of the {rows} rows, but has shape {np.shape(classes)}."
         )
-    codes, names = pd.factorize(pd.Series(classes), sort=True)
+    if isinstance(classes, np.ndarray) and classes.dtype.kind in "biuU":  # none can be missing
+        names, codes = np.unique(classes, return_inverse=True)
+    else:
+        import pandas as pd
+
+        codes, names = pd.factorize(pd.Series(classes), sort=True)
     return codes, np.asarray(names)
 
 

@@ -9,7 +9,7 @@ from clusterline.table.table import sample_rows
 
 def silhouette_rows(width: int) -> int:
     """The most rows that are scored in full; wider tables get fewer, to cap the time."""
-    return int(np.clip((3e9 / width) ** 0.5, 2000, 10_000))
+    return int(np.clip((1e9 / width) ** 0.5, 2000, 5000))
 
 
 def silhouette(

@@ -18,6 +18,8 @@ from clusterline.evaluation.refitting import Refitter
 from clusterline.evaluation.silhouette import silhouette
 from clusterline.table.table import Table, sample_rows
 
+Sample = tuple[np.ndarray, np.ndarray, Distance]  # rows, their labels, and the distance
+
 ROWS, NEIGHBOURS = 2000, 10
 # A silhouette must beat the references' mean by this many of their deviations, and by the margin.
 DEVIATIONS, MARGIN = 3, 0.03
@@ -34,44 +36,51 @@ def structureless_like(features: Table, distance: Distance, seed: int) -> Struct
 def compare_with_references(
     features: Table, model: Model, source: Structureless, refit: Refitter, references: int, seed: int
 ) -> dict[str, Any]:
-    """The two measures for the table and its references, and `found`: by which, if any, it stands out."""
-    rng, rows = np.random.default_rng(seed), refit.rows(len(features), ROWS)
-    own_silhouette, own_leak = _measures(features, model, min(rows, ROWS), seed)
-    others = []
-    for _ in range(references if len(model.centres) > 1 else 0):
+    """The measures for the table and its references, and `found`: by which, if any, it stands out."""
+    most = int(
+        np.clip((1e8 / len(features.columns)) ** 0.5, 500, ROWS)
+    )  # the time grows with columns times rows squared
+    rng, rows = np.random.default_rng(seed), refit.rows(len(features), most)
+    own, others = _sample(features, model, min(rows, most), seed), []
+    for _ in range(references):
         table = source.draw(rows, rng)
-        others.append(_measures(table, refit(table, int(rng.integers(2**31))), ROWS, seed))
-    silhouettes, leaks = np.array(others or [(0, 1)] * 2).T
-    noise = max(silhouettes.std(ddof=1), 0.1 / rows**0.5)  # a few references can agree by luck
-    needed = silhouettes.mean() + max(MARGIN, DEVIATIONS * noise)
-    sizes = np.bincount(model.labels, minlength=2)[1:]
-    found = None
-    if sizes[1:].sum() >= SMALLEST_REST * len(features):
-        if own_silhouette > needed:
-            found = "silhouette"
-        elif own_leak < min(LEAK_LIMIT, LEAK_SHARE * leaks.min()) and rows >= 10 * NEIGHBOURS:
-            found = "leak"
-    return {
-        "found": found,
-        "silhouette": own_silhouette,
-        "reference_silhouette": silhouettes.mean(),
+        others.append(_sample(table, refit(table, int(rng.integers(2**31))), most, seed))
+    score, *scores = (silhouette(*one, most, seed)[0] if one else 0.0 for one in (own, *others))
+    noise = max(np.std(scores, ddof=1), 0.1 / rows**0.5)  # a few references can agree by luck
+    needed = np.mean(scores) + max(MARGIN, DEVIATIONS * noise)
+    result = {
+        "found": None,
+        "silhouette": score,
+        "reference_silhouette": np.mean(scores),
         "needed_silhouette": needed,
-        "leak": own_leak,
-        "reference_leak": leaks.mean(),
     }
+    if np.bincount(model.labels)[2:].sum() < SMALLEST_REST * len(features):
+        return result
+    if score > needed:
+        return result | {"found": "silhouette"}
+    if rows >= 10 * NEIGHBOURS and (leak := _leak(own)) < LEAK_LIMIT:
+        leaks = [_leak(other) for other in others]
+        if leak < LEAK_SHARE * min(leaks):
+            return result | {"found": "leak", "leak": leak, "reference_leak": np.mean(leaks)}
+    return result
 
 
-def _measures(table: Table, model: Model | None, most: int, seed: int) -> tuple[float, float]:
-    """Without two clusters there is no separation: a silhouette of 0 and a leak of 1."""
+def _sample(table: Table, model: Model | None, most: int, seed: int) -> Sample | None:
+    """Some clustered rows; None without two clusters, which counts as a silhouette of 0 and a leak of 1."""
     if model is None:
-        return 0.0, 1.0
+        return None
     rows = sample_rows(len(table), most, seed)
-    values, labels = table.values[rows], model.labels[rows]
-    if len(np.unique(labels[labels > 0])) < 2:
-        return 0.0, 1.0
-    score, _ = silhouette(values, labels, model.distance, most, seed)
-    values, labels = values[labels > 0], labels[labels > 0]
-    tree = build_tree(values, model.distance)
+    rows = rows[model.labels[rows] > 0]
+    return (
+        (table.values[rows], model.labels[rows], model.distance) if len(set(model.labels[rows])) > 1 else None
+    )
+
+
+def _leak(sample: Sample | None) -> float:
+    if sample is None:
+        return 1.0
+    values, labels, distance = sample
+    tree = build_tree(values, distance)
     near, labels = nearest_neighbours(tree, min(NEIGHBOURS + 1, len(labels))).points[:, 1:], labels[tree.rows]
     by_chance = 1 - ((np.bincount(labels) / len(labels)) ** 2).sum()
-    return score, float((labels[near] != labels[:, None]).mean() / by_chance)
+    return float((labels[near] != labels[:, None]).mean() / by_chance)

@@ -1,20 +1,15 @@
-"""What a script gets from Snakemake, and how it logs, writes and fails."""
+"""One job's settings and inputs, and the ways in which it writes."""
 
-import gc
 import json
-import os
-import sys
-import traceback
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
 from clusterline.bundles import to_json
 from clusterline.errors import InputError
-from clusterline.machine import locked
-from clusterline.pipeline.files import WORK, Publisher, atomic
+from clusterline.pipeline.files import Publisher, atomic
 from clusterline.report.csv_tables import csv_bytes
 
 FAILURE, NOTE = "error: ", "note: "
@@ -62,28 +57,6 @@ class Step:
     def write_json(self, value: Any) -> None:
         with self.open_output() as file:
             file.write(to_json(value))
-
-
-@contextmanager
-def running(job: Mapping[str, Any], output: str, log: str) -> Iterator[Step]:
-    """Send all output to the log, and end the process with a one-line message if the step fails."""
-    gc.freeze()  # the imports are here to stay, so the collector need not walk them
-    status, folder = 1, Path(job["folder"])
-    try:
-        with Path(log).open("wb") as file:
-            for stream in (sys.stdout, sys.stderr):
-                os.dup2(file.fileno(), stream.fileno())
-        # If Snakemake is killed, its jobs live on. The next run waits for this lock.
-        with locked(folder / WORK / JOBS_LOCK, shared=True):
-            yield Step(job["name"], job["settings"], job["inputs"], Path(output), folder)
-        print("done", flush=True)
-        status = 0
-    except Exception as error:
-        with suppress(OSError):
-            if not isinstance(error, InputError):
-                traceback.print_exc()
-            print(FAILURE + explain(error, log), flush=True)
-    os._exit(status)  # tearing down the imports would take as long as a small job does
 
 
 def explain(error: Exception, log: str) -> str:

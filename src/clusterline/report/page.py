@@ -4,6 +4,7 @@ import base64
 from pathlib import Path
 
 import jinja2
+import numpy as np
 
 from clusterline.evaluation.entropy import entropy
 from clusterline.report import dataset_findings, run_findings, words
@@ -28,7 +29,10 @@ def render(study: StudyResult, folder: Path) -> bytes:
     environment.globals.update(
         on_dataset=dataset_findings, on_run=run_findings, images=_images(study, folder)
     )
-    cases = [(case, *entropy(case["clusters"], case["classes"])) for case in study.options["entropy_cases"]]
+    cases = [
+        (case, *entropy(case["clusters"], np.array(case["classes"])))
+        for case in study.options["entropy_cases"]
+    ]
     return environment.get_template("page.html").render(study=study, cases=cases).encode()
 
 

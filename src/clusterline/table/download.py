@@ -5,13 +5,13 @@ import os
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import pooch
-
 from clusterline.errors import InputError
 
 
 def fetch(url: str, sha256: str) -> Path:
     """The file's place in the folder that CLUSTERLINE_DATA names, or else in the user's cache."""
+    import pooch  # slow to import, and most tables are local
+
     folder = Path(os.environ.get("CLUSTERLINE_DATA") or pooch.os_cache("clusterline"))
     name = Path(unquote(urlsplit(url).path)).name or "table.csv"
     if (folder / name).exists():
