@@ -1,8 +1,7 @@
-"""A clustering study: table, features, distances, clustering, evaluation, figures, report.
-
-The plan (clusterline/pipeline/plan.py) lists the jobs that the config needs, and the inputs of each.
-Every rule runs the script of its own name.
-"""
+# A clustering study: table, features, distances, clustering, evaluation, figures, report.
+#
+# The plan (clusterline/pipeline/plan.py) lists the jobs that the config needs, and the inputs of each.
+# Every rule runs the script of its own name.
 
 from clusterline.pipeline.driver import Driver
 from clusterline.pipeline.plan import STAGES, WORKER_RULES

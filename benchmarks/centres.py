@@ -98,18 +98,14 @@ def prototypes() -> Iterator[Row]:
     codes = list(range(10, 20))
 
     def faster() -> np.ndarray:
-        model = FasterKPrototypes(
-            8, n_init=10, init="random", gamma=0.5, random_state=0, n_jobs=2, print_log=False
-        )
+        model = FasterKPrototypes(8, n_init=10, init="random", gamma=0.5, random_state=0, n_jobs=2, print_log=False)
         model.fit(X, codes)
         return model.predict(X)
 
     def ours(rows: np.ndarray) -> np.ndarray:
         return KPrototypes(8, categorical=codes, random_state=0).fit_predict(rows)
 
-    yield from _against(
-        "k-prototypes, 100,000 x 20, k = 8", X, lambda: ours(X), {"FasterKModes": (faster, 4)}, 10
-    )
+    yield from _against("k-prototypes, 100,000 x 20, k = 8", X, lambda: ours(X), {"FasterKModes": (faster, 4)}, 10)
     few = X[:5000]
     plain = PlainKPrototypes(8, n_init=10, gamma=0.5, random_state=0, n_jobs=2)
     peer = {"kmodes": (lambda: plain.fit_predict(few, categorical=codes), 100)}
@@ -141,9 +137,9 @@ def medoids() -> Iterator[Row]:
         np.save(Path(folder) / "X.npy", X)
         theirs, their_cost = map(
             float,
-            process(EXTRA_PYTHON, "-c", _EXTRA, cwd=folder, env={"PYTHONPATH": str(ROOT / "benchmarks")})[
-                2
-            ].split()[-2:],
+            process(EXTRA_PYTHON, "-c", _EXTRA, cwd=folder, env={"PYTHONPATH": str(ROOT / "benchmarks")})[2].split()[
+                -2:
+            ],
         )
     yield Row(
         "PAM, 5,000 x 8, k = 6",

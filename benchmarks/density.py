@@ -14,9 +14,7 @@ from clusterline.table.reading import read_dataset
 
 
 def blobs(rows: int, width: int, centres: int = 20) -> tuple[np.ndarray, np.ndarray]:
-    return make_blobs(
-        rows, width, centers=centres, center_box=(-50, 50) if width == 2 else (-10, 10), random_state=7
-    )
+    return make_blobs(rows, width, centers=centres, center_box=(-50, 50) if width == 2 else (-10, 10), random_state=7)
 
 
 def scikit_learn(X: np.ndarray, eps: float, min_points: int) -> np.ndarray:
@@ -69,9 +67,7 @@ def search() -> Iterator[Row]:
 
     def grid() -> float:
         tried = (scikit_learn(X, eps / 10, m) + 1 for eps in range(50, 300) for m in range(2, 21))
-        return min(
-            clusterline.entropy(c, classes)[0] for c in tried if 2 <= c.max() <= 12 and (c == 0).mean() < 0.08
-        )
+        return min(clusterline.entropy(c, classes)[0] for c in tried if 2 <= c.max() <= 12 and (c == 0).mean() < 0.08)
 
     ours, found = timed(lambda: clusterline.search_dbscan(X, classes, max_outliers=0.08, clusters=(2, 12)))
     theirs, best = timed(grid)
@@ -88,6 +84,4 @@ def search() -> Iterator[Row]:
     code = "import density, clusterline; clusterline.search_dbscan(*density.blobs(100_000, 2))"
     peak = process(sys.executable, "-c", code, cwd=ROOT / "benchmarks")[1]
     one = timed(lambda: scikit_learn(X, 0.2, 10))[0]
-    yield Row(
-        "search, 100,000 x 2", "15 scikit-learn fits", 15 * one, ours, 1, f"{peak:,.0f} MB (limit 1,000)"
-    )
+    yield Row("search, 100,000 x 2", "15 scikit-learn fits", 15 * one, ours, 1, f"{peak:,.0f} MB (limit 1,000)")

@@ -41,16 +41,12 @@ def study() -> Iterator[Row]:
                 paths["shapes"], index=False
             )
         config = yaml.safe_load((ROOT / "config.yaml").read_text())
-        config["datasets"] = {
-            name: config["datasets"][name] | {"path": str(path)} for name, path in paths.items()
-        }
+        config["datasets"] = {name: config["datasets"][name] | {"path": str(path)} for name, path in paths.items()}
         config["runs"] = {name: run for name, run in config["runs"].items() if run["dataset"] in paths}
         (Path(folder) / "config.yaml").write_text(yaml.safe_dump(config))
         theirs = process(sys.executable, ROOT / "benchmarks/plain_study.py", *paths.values(), cwd=folder)[0]
         peer = "a plain script on the peers"
-        yield Row(
-            "the study's tasks", peer, theirs, min(_from_empty(folder, *NO_CHECKS) for _ in range(2)), 2
-        )
+        yield Row("the study's tasks", peer, theirs, min(_from_empty(folder, *NO_CHECKS) for _ in range(2)), 2)
         ours = min(_from_empty(folder) for _ in range(2))
         yield Row("the same, with our default checks", peer, theirs, ours, 2, "the script does no checks")
 
@@ -101,7 +97,10 @@ def from_file() -> Iterator[Row]:
             {"scale": "none"},
             {"method": "pam", "k": 6},
             "kmedoids",
-            "from kmedoids import KMedoids; labels = KMedoids(6, metric='manhattan', method='fastpam1', init='build').fit(X.values).labels_",
+            None(
+                "from kmedoids import KMedoids; labels = KMedoids(6, metric='manhattan', "
+                "method='fastpam1', init='build').fit(X.values).labels_"
+            ),
         ),
     ]:
         with tempfile.TemporaryDirectory() as folder:
@@ -154,9 +153,7 @@ def large() -> Iterator[list[str]]:
         frame = frame_of(numbers(rng, groups, width, 4).round(3), categories(rng, groups, width, 6, 0.4))
         frame.loc[rng.random(rows) < 0.02, ["x0", "c0"]] = None
         with tempfile.TemporaryDirectory() as folder:
-            frame.assign(id=[f"p{i}" for i in range(rows)], label=groups).to_csv(
-                f"{folder}/t.csv", index=False
-            )
+            frame.assign(id=[f"p{i}" for i in range(rows)], label=groups).to_csv(f"{folder}/t.csv", index=False)
             commands = (["init", "t.csv"], ["run"], ["assign", "results/runs/prototypes-k5", "t.csv"])
             init, run, assign = (process(*CLUSTERLINE, *command, cwd=folder) for command in commands)
             steps = [

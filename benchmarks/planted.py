@@ -4,9 +4,7 @@ import numpy as np
 import pandas as pd
 
 
-def categories(
-    rng: np.random.Generator, groups: np.ndarray, width: int, levels: int, noise: float
-) -> np.ndarray:
+def categories(rng: np.random.Generator, groups: np.ndarray, width: int, levels: int, noise: float) -> np.ndarray:
     """Each group's own values, with a share of the cells drawn anew."""
     codes = rng.integers(levels, size=(groups.max() + 1, width))[groups]
     redrawn = rng.random(codes.shape) < noise
@@ -50,15 +48,9 @@ def structureless(kind: str, seed: int) -> tuple[str, pd.DataFrame]:
     rng = np.random.default_rng(seed)
     shape = (rng.integers(150, 900), rng.integers(2, 8))
     normal = rng.normal(size=shape)
-    codes = np.column_stack(
-        [rng.choice(4, shape[0], p=rng.dirichlet(np.full(4, 2))) for _ in range(shape[1] + 3)]
-    )
+    codes = np.column_stack([rng.choice(4, shape[0], p=rng.dirichlet(np.full(4, 2))) for _ in range(shape[1] + 3)])
     if kind in ("categories", "mixed"):
-        return (
-            ("kmodes", frame_of(None, codes))
-            if kind == "categories"
-            else ("kprototypes", frame_of(normal, codes))
-        )
+        return ("kmodes", frame_of(None, codes)) if kind == "categories" else ("kprototypes", frame_of(normal, codes))
     values = {
         "gaussian": normal,
         "correlated": normal @ rng.normal(size=(shape[1], shape[1])),

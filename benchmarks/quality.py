@@ -50,9 +50,7 @@ def search_scores(families: list, seeds: range, rule: str = "persistence") -> li
             scores.append(0.0)
             continue
         scores.append(
-            adjusted_rand_score(
-                classes, found.labels if rule == "persistence" else _other_rule(X, found.table, rule)
-            )
+            adjusted_rand_score(classes, found.labels if rule == "persistence" else _other_rule(X, found.table, rule))
         )
     return scores
 
@@ -63,14 +61,11 @@ def _other_rule(X: np.ndarray, seen: Any, rule: str) -> np.ndarray:
         longest = max((part for _, part in allowed.groupby(["min_points", "clusters"])), key=len)
         return dbscan(X, longest.eps.median(), int(longest.min_points.iloc[0]))
     tried = [
-        dbscan(X, row.eps, row.min_points)
-        for row in allowed.sample(min(25, len(allowed)), random_state=0).itertuples()
+        dbscan(X, row.eps, row.min_points) for row in allowed.sample(min(25, len(allowed)), random_state=0).itertuples()
     ]
     return max(
         tried,
-        key=lambda labels: silhouette_score(
-            X[labels > 0], labels[labels > 0], sample_size=1000, random_state=0
-        ),
+        key=lambda labels: silhouette_score(X[labels > 0], labels[labels > 0], sample_size=1000, random_state=0),
     )
 
 
@@ -79,9 +74,7 @@ def measure() -> list[tuple[str, str]]:
     cases = [planted(seed) for seed in range(2000, 2090)]
     rows = []
     for title, use_cost in (("recommended k is right", True), ("silhouette alone would be right", False)):
-        right = sum(
-            recommended(method, prepared(frame), use_cost)[1].settings["k"] == k for method, frame, k in cases
-        )
+        right = sum(recommended(method, prepared(frame), use_cost)[1].settings["k"] == k for method, frame, k in cases)
         rows.append((f"planted clusters: {title}", f"{right} of {len(cases)}"))
     rows.append(
         (

@@ -61,13 +61,11 @@ def spirals(rng: Generator, n: int) -> Parts:
 
 
 def paired_blobs(rng: Generator, n: int) -> Parts:
-    return [
-        site + (side, 0) + rng.normal(0, 1, (n // 6, 2)) for site in _sites(rng, 3, 24) for side in (-4, 4)
-    ]
+    return [site + rng.normal((side, 0), 1, (n // 6, 2)) for site in _sites(rng, 3, 24) for side in (-4, 4)]
 
 
 def face(rng: Generator, n: int) -> Parts:
-    eyes = [(x, 1.2) + rng.normal(0, 0.2, (n // 8, 2)) for x in (-1.2, 1.2)]
+    eyes = [rng.normal((x, 1.2), 0.2, (n // 8, 2)) for x in (-1.2, 1.2)]
     return [*eyes, _arc(rng, n // 4, 1.8, 3.6, 5.8, 0.1), _arc(rng, n // 2, 3.2, 0, 2 * np.pi, 0.08)]
 
 
@@ -77,19 +75,14 @@ def waves(rng: Generator, n: int) -> Parts:
 
 
 def chain(rng: Generator, n: int) -> Parts:
-    a, b = (
-        np.column_stack([_arc(rng, n // 2, 1, 0, 2 * np.pi, 0.1), rng.normal(0, 0.1, n // 2)]) for _ in "ab"
-    )
+    a, b = (np.column_stack([_arc(rng, n // 2, 1, 0, 2 * np.pi, 0.1), rng.normal(0, 0.1, n // 2)]) for _ in "ab")
     return [a, b[:, [0, 2, 1]] + (1, 0, 0)]
 
 
 def horseshoes(rng: Generator, n: int) -> Parts:
     sites = _sites(rng, 3, 5.5)
     starts = rng.uniform(0, 6, 3)
-    shoes = [
-        site + _arc(rng, n // 4, 2, start, start + 4.5, 0.13)
-        for site, start in zip(sites, starts, strict=True)
-    ]
+    shoes = [site + _arc(rng, n // 4, 2, start, start + 4.5, 0.13) for site, start in zip(sites, starts, strict=True)]
     return [*shoes, *(site + rng.normal(0, 0.25, (n // 12, 2)) for site in sites)]
 
 
@@ -99,7 +92,7 @@ def streaks(rng: Generator, n: int) -> Parts:
 
 
 def tiles(rng: Generator, n: int) -> Parts:
-    return [(1.4 * x, 1.4 * y) + rng.random((n // 9, 2)) for x in range(3) for y in range(3)]
+    return [np.array([1.4 * x, 1.4 * y]) + rng.random((n // 9, 2)) for x in range(3) for y in range(3)]
 
 
 def five_dimensions(rng: Generator, n: int) -> Parts:

@@ -28,11 +28,7 @@ class Row(NamedTuple):
 
     def cells(self) -> list[str]:
         ratio = self.theirs / self.ours
-        target = (
-            ""
-            if self.target is None
-            else f"{self.target:.3g}x" + ("" if ratio >= self.target else " **missed**")
-        )
+        target = "" if self.target is None else f"{self.target:.3g}x" + ("" if ratio >= self.target else " **missed**")
         shown = f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.3g}x"
         return [self.work, self.peer, f"{self.theirs:.3g}", f"{self.ours:.3g}", shown, target, self.remark]
 

@@ -7,6 +7,4 @@ from clusterline.table.dataset import load_dataset
 
 with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
     features, run = load_dataset(step.inputs["features"]).table, load_run(step.inputs["fit"])
-    step.write_json(
-        check_run(features, run, step.settings["stability"], step.settings["references"], step.tell)
-    )
+    step.write_json(check_run(features, run, step.settings["stability"], step.settings["references"], step.tell))

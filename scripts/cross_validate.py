@@ -10,7 +10,5 @@ with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as ste
     run, pick, result = load_run(step.inputs["fit"]), step.read_json("scores")["pick"], None
     if pick:
         table, refit = load_dataset(step.inputs["table"]).table, Refitter(run.settings_of(pick))
-        result = cross_validate(
-            table, step.settings["scale"], refit, step.settings["folds"], run.settings["seed"]
-        )
+        result = cross_validate(table, step.settings["scale"], refit, step.settings["folds"], run.settings["seed"])
     step.write_json(result)

@@ -9,9 +9,7 @@ from clusterline.figures.style import to_svg
 with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
     prepared, run = load_prepared(step.inputs["features"]), load_run(step.inputs["fit"])
     figures = []
-    for clustering, kind, caption, figure in draw_run(
-        prepared, run, step.read_json("scores"), step.settings["plot"]
-    ):
+    for clustering, kind, caption, figure in draw_run(prepared, run, step.read_json("scores"), step.settings["plot"]):
         path = f"runs/{clustering}/{kind}.svg"
         step.publish(path, to_svg(figure))
         figures.append({"clustering": clustering, "kind": kind, "caption": caption, "path": path})

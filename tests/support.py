@@ -50,9 +50,7 @@ def plain_gower(frame, weights=None):
     for _, column in frame.items():
         cells = column.to_numpy()
         numeric = column.dtype.kind in "if"
-        parts.append(
-            np.abs(cells[:, None] - cells) / (np.ptp(cells) or 1) if numeric else cells[:, None] != cells
-        )
+        parts.append(np.abs(cells[:, None] - cells) / (np.ptp(cells) or 1) if numeric else cells[:, None] != cells)
     return np.average(parts, axis=0, weights=weights)
 
 
@@ -109,6 +107,4 @@ def tables_in(results):
 
 
 def page_text(results):
-    return " ".join(
-        BeautifulSoup((results / "report.html").read_text(), "html.parser").main.get_text(" ").split()
-    )
+    return " ".join(BeautifulSoup((results / "report.html").read_text(), "html.parser").main.get_text(" ").split())

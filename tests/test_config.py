@@ -76,7 +76,8 @@ def test_yaml_faults(study, text, message):
 def test_values_mean_what_people_mean(study):
     (study / "config.yaml").write_text(
         "stability: 3\ndatasets: {t: {path: table.csv, label: no, na_values: [007, 0]}}\nruns:\n"
-        "  a: {dataset: t, method: dbscan, eps: 1e-3}\n  1: {dataset: t, method: pam, k: {from: 2, to: 4}, stability: 0}"
+        "  a: {dataset: t, method: dbscan, eps: 1e-3}\n  1: {dataset: t, "
+        "method: pam, k: {from: 2, to: 4}, stability: 0}"
     )
     loaded = load_study(study / "config.yaml")
     assert (loaded.datasets["t"]["label"], loaded.datasets["t"]["na_values"]) == ("no", ["007", "0"])

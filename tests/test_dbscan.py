@@ -48,9 +48,7 @@ def test_gower_and_hamming_equal_their_matrices(seed, min_points):
     rng = np.random.default_rng(seed)
     frame = pd.DataFrame(rng.choice(list("abcd"), (300, 6)))
     mismatches = plain_gower(frame) * 6
-    assert same_dbscan(
-        dbscan(frame, 1, min_points), sklearn_dbscan(mismatches, 1.01, min_points, "precomputed")
-    )
+    assert same_dbscan(dbscan(frame, 1, min_points), sklearn_dbscan(mismatches, 1.01, min_points, "precomputed"))
     frame[0], weights = rng.normal(size=300), [3, 1, 1, 0, 2, 1]
     expected = sklearn_dbscan(plain_gower(frame, weights), 0.14, min_points, "precomputed")
     assert same_dbscan(dbscan(frame, 0.14, min_points, weights=weights), expected)
@@ -87,9 +85,7 @@ def test_only_outliers_suggests_an_eps_that_works():
     assert not model.assign(X).any()
 
 
-@pytest.mark.parametrize(
-    ("X", "eps", "message"), [([1, np.nan], 1, "row 2"), ([1, 2], 0, "eps"), ([], 1, "shape")]
-)
+@pytest.mark.parametrize(("X", "eps", "message"), [([1, np.nan], 1, "row 2"), ([1, 2], 0, "eps"), ([], 1, "shape")])
 def test_bad_input_is_named(X, eps, message):
     with pytest.raises(InputError, match=message):
         dbscan(X, eps, 2)

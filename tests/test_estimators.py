@@ -23,9 +23,7 @@ def test_scikit_learns_checks(estimator, check):
 
 @pytest.mark.parametrize("estimator", [KModes(3, random_state=0), KPrototypes(3, random_state=0)])
 def test_works_in_a_pipeline_of_dataframes(estimator):
-    pipeline = make_pipeline(
-        FunctionTransformer(lambda frame: frame.drop(columns=["species", "year"])), estimator
-    )
+    pipeline = make_pipeline(FunctionTransformer(lambda frame: frame.drop(columns=["species", "year"])), estimator)
     labels = pipeline.fit_predict(PENGUINS)
     assert set(labels) == {0, 1, 2} and (pipeline.predict(PENGUINS) == labels).all()
     assert set(estimator.cluster_centers_[:, 0]) <= set(PENGUINS.island)

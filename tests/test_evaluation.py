@@ -30,9 +30,7 @@ def silhouette_of(data, labels, metric="euclidean", most=10_000):
 def test_indices_equal_scikit_learns_without_outliers_or_unlabelled_rows(seed, rows, k, kinds):
     rng = np.random.default_rng(seed)
     labels = np.append(rng.integers(k + 1, size=rows), [1, 1])
-    classes = np.append(
-        np.where(rng.random(rows) < 0.5, labels[:-2] % kinds, rng.integers(-1, kinds, rows)), [0, 0]
-    )
+    classes = np.append(np.where(rng.random(rows) < 0.5, labels[:-2] % kinds, rng.integers(-1, kinds, rows)), [0, 0])
     scores, kept = class_scores(labels, classes), (labels > 0) & (classes >= 0)
     pair = classes[kept], labels[kept]
     assert scores["ari"] == pytest.approx(metrics.adjusted_rand_score(*pair), abs=1e-9)

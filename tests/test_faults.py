@@ -61,10 +61,7 @@ def test_after_writes_fail_the_next_run_gives_the_same_tables(study, undisturbed
         "File too large"
         in clusterline("run", cwd=study, ok=False, preexec_fn=lambda: resource.setrlimit(*limit)).output
     )
-    assert (
-        tables_in(study / "results").items() <= undisturbed.items()
-        and not (study / "results/report.html").exists()
-    )
+    assert tables_in(study / "results").items() <= undisturbed.items() and not (study / "results/report.html").exists()
     clusterline("run", cwd=study)
     assert tables_in(study / "results") == undisturbed
 
@@ -83,8 +80,7 @@ def test_one_failing_run_does_not_cost_the_others(study):
     write_config(study, RUNS | {"b": {"method": "kprototypes", "k": 500}})
     output = clusterline("run", cwd=study, ok=False).output
     assert (
-        "error: runs.b: k is 500, but the table has only 344 distinct rows" in output
-        and "CalledProcess" not in output
+        "error: runs.b: k is 500, but the table has only 344 distinct rows" in output and "CalledProcess" not in output
     )
     assert pd.read_csv(study / "results/summary.csv").id.tolist() == ["a-k2", "a-k3"]
     assert "The run b failed" in page_text(study / "results") and not (study / "results/runs/b").exists()

@@ -59,10 +59,7 @@ def wheel(clone):
 def test_the_wheel_holds_the_whole_workflow_and_nothing_private(clone, wheel):
     tracked = set(call("git", "ls-files", cwd=clone).split())
     names = [name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name]
-    held = {
-        name.removeprefix("clusterline/workflow/") if "/workflow/" in name else f"src/{name}"
-        for name in names
-    }
+    held = {name.removeprefix("clusterline/workflow/") if "/workflow/" in name else f"src/{name}" for name in names}
     assert held == {
         name
         for name in tracked
@@ -72,9 +69,7 @@ def test_the_wheel_holds_the_whole_workflow_and_nothing_private(clone, wheel):
 
 def runs_the_default_study(command, folder, **environment):
     folder.mkdir()
-    assert call(*command, "run", cwd=folder, env=os.environ | environment).endswith(
-        "Report: results/report.html\n"
-    )
+    assert call(*command, "run", cwd=folder, env=os.environ | environment).endswith("Report: results/report.html\n")
     assert pd.read_csv(folder / "results/summary.csv", index_col="id").entropy["shapes_best"] == 0
 
 
@@ -86,9 +81,7 @@ def test_pip_from_a_wheel_into_a_read_only_place_with_a_space(wheel, tmp_path):
     for folder in list(home.glob("lib/*/site-packages/clusterline/**/__pycache__")):
         shutil.rmtree(folder)
         folder.touch()
-    runs_the_default_study(
-        [home / "bin/clusterline"], tmp_path / "empty", XDG_CACHE_HOME=str(tmp_path / "cache")
-    )
+    runs_the_default_study([home / "bin/clusterline"], tmp_path / "empty", XDG_CACHE_HOME=str(tmp_path / "cache"))
     assert list(tmp_path.glob("cache/numba/**/*.nbc"))
 
 
@@ -129,9 +122,7 @@ RUNS = {"a": {"method": "pam", "k": [2, 3], "stability": 2}}
 def test_a_cluster_executor_gives_the_same_tables(study):
     write_config(study, RUNS)
     clusterline("run", "--config", "output=local", cwd=study)
-    (study.parent / "submit").write_text(
-        '#!/bin/sh\necho "$1" >> submitted\nsh "$1" >/dev/null 2>&1 &\necho $!\n'
-    )
+    (study.parent / "submit").write_text('#!/bin/sh\necho "$1" >> submitted\nsh "$1" >/dev/null 2>&1 &\necho $!\n')
     (study.parent / "submit").chmod(0o755)
     cluster = [
         "--executor",
@@ -159,5 +150,5 @@ def test_a_full_disk_is_named_and_the_next_run_recovers(study):
     script = """mount -t tmpfs -o size=600k none results && ! "$0" -m clusterline run 2>&1 &&
         mount -o remount,size=50m results && "$0" -m clusterline run && cp -r results recovered"""
     output = call("unshare", "-rm", "sh", "-c", script, sys.executable, cwd=study)
-    assert ("No space left" in output or "is full" in output) and "Traceback" not in output
+    assert ("No space left" in output or "disk is full" in output) and "Traceback" not in output
     assert tables_in(study / "recovered") == tables_in(study / "local")

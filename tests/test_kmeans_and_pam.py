@@ -24,9 +24,7 @@ WEIGHTS = {"a": [1] * 8, "b": [0.2, 1, 0, 0, 0, 1, 0.2, 1], "c": [0, 1, 0, 0, 0,
     ],
 )
 def test_kmeans_is_within_half_a_percent_of_r(outside, read, k, cost):
-    assert kmeans.fit(table_of(read(outside)[0]), {"k": k, "nstart": 20}).cost == pytest.approx(
-        cost, rel=0.005
-    )
+    assert kmeans.fit(table_of(read(outside)[0]), {"k": k, "nstart": 20}).cost == pytest.approx(cost, rel=0.005)
 
 
 def test_kmeans_is_scikit_learns_with_cost_and_centres_from_the_labels():
@@ -52,9 +50,7 @@ def test_pam_equals_r(outside, name, medoids, cost, bits):
     model = pam.fit(table_of(X), {"k": 6, "weights": WEIGHTS[name]})
     assert {row + 1 for row in model.details["medoids"]} <= medoids
     assert (model.cost, plain_entropy(model.labels, classes)) == pytest.approx((cost, bits), abs=1e-4)
-    assert same_partition(
-        model.labels, pd.read_csv(outside / "reference/pam-labels-synth-diabetes.csv")[name]
-    )
+    assert same_partition(model.labels, pd.read_csv(outside / "reference/pam-labels-synth-diabetes.csv")[name])
 
 
 def test_pam_restarts_keep_the_cheapest(outside):

@@ -62,9 +62,7 @@ def test_cost_labels_and_cores_agree(X, k, init, epsilon, weighted):
                 assert (column == value).sum() == np.unique(column, return_counts=True)[1].max()
 
 
-@pytest.mark.parametrize(
-    ("rows", "width", "levels", "k"), [(60, 700, 3, 3), (3000, 3, 900, 4), (2560, 9, 4, 300)]
-)
+@pytest.mark.parametrize(("rows", "width", "levels", "k"), [(60, 700, 3, 3), (3000, 3, 900, 4), (2560, 9, 4, 300)])
 def test_counts_beyond_a_byte(rows, width, levels, k):
     X = np.random.default_rng(0).integers(levels, size=(rows, width))
     assert_consistent(X, k_modes(X, k, 2))
@@ -153,9 +151,7 @@ def test_reaches_the_lowest_cost_that_klar_found(outside, name, k, starts, cost)
 def test_prototypes_leave_no_cluster_empty():
     table = table_of(pd.DataFrame({"x": [0, 1, 2, 3, 1000], "c": "a"}))
     for init in ("spread", "random"):
-        assert all(
-            len(set(kprototypes.fit(table, {"k": 4, "init": init}, seed).labels)) == 4 for seed in range(10)
-        )
+        assert all(len(set(kprototypes.fit(table, {"k": 4, "init": init}, seed).labels)) == 4 for seed in range(10))
 
 
 @given(st.integers(0, 1000), st.integers(1, 6), st.sampled_from([0.1, 0.5, 3]))

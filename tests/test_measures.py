@@ -46,9 +46,7 @@ def test_entropy_table():
 
 
 def test_create_dm_on_the_coursework_case():
-    assert create_dm([(1, 2), (4, 5), (9, 12)], (0.2, 0.3))[np.triu_indices(3, 1)] == pytest.approx(
-        [1.5, 4.6, 3.1]
-    )
+    assert create_dm([(1, 2), (4, 5), (9, 12)], (0.2, 0.3))[np.triu_indices(3, 1)] == pytest.approx([1.5, 4.6, 3.1])
 
 
 @given(arrays(float, (5, 3), elements=st.floats(-1e6, 1e6)), arrays(float, 3, elements=st.floats(0.01, 9)))

@@ -52,9 +52,7 @@ def test_init_explains_each_column_and_never_overwrites(tmp_path):
         ["weight: kg"],
         ["no", "zip"],
     ]
-    assert all(
-        line in text for line in ("seen  # a date", "notes  # free text", "site  # the same in every row")
-    )
+    assert all(line in text for line in ("seen  # a date", "notes  # free text", "site  # the same in every row"))
     assert {run["method"] for run in loaded.runs.values()} == {"kprototypes", "pam"}
     with pytest.raises(InputError, match="never overwrites"):
         init(tmp_path / "sheet.csv", None, tmp_path / "config.yaml", [])
@@ -81,17 +79,13 @@ def test_one_gaussian_blob_has_no_structure_and_no_class_scores(tmp_path):
 def test_users_text_stays_text(study):
     nasty = ["<script>alert(1)</script>", "=1+1", "$x$", "{k}", "年齢", "@SUM(A1)"]
     rng = np.random.default_rng(0)
-    frame = pd.DataFrame({name: rng.choice(nasty, 60) for name in nasty}).assign(
-        key=[f"=A{i}" for i in range(60)]
-    )
+    frame = pd.DataFrame({name: rng.choice(nasty, 60) for name in nasty}).assign(key=[f"=A{i}" for i in range(60)])
     frame["$x$"] = rng.normal(size=60)
     frame.to_csv(study / "données {1}.csv", index=False)
     clusterline("init", "données {1}.csv", "--label", nasty[0], cwd=study)
     config = yaml.safe_load((study / "config.yaml").read_text())
     config["runs"] = {"été 1": config["runs"]["prototypes"] | {"k": 6, "plot": ["$x$", "年齢"]}}
-    (study / "config.yaml").write_text(
-        yaml.safe_dump(config | {"title": nasty[0], "output": "mes résultats"})
-    )
+    (study / "config.yaml").write_text(yaml.safe_dump(config | {"title": nasty[0], "output": "mes résultats"}))
     clusterline("run", cwd=study)
     results = study / "mes résultats"
     page = BeautifulSoup((results / "report.html").read_text(), "html.parser")
@@ -157,9 +151,7 @@ def test_a_method_that_cannot_use_a_column_names_one_that_can(study):
     }
     write_config(study, runs, {"label": "species"})
     output = clusterline("run", cwd=study, ok=False).output
-    assert (
-        'runs.a: kmeans cannot use "island", "sex", which hold categories. Use method: kprototypes' in output
-    )
+    assert 'runs.a: kmeans cannot use "island", "sex", which hold categories. Use method: kprototypes' in output
     assert 'runs.b: kmodes cannot use "bill_length_mm"' in output and "Use metric: gower" in output
     assert ".log" not in output
 
@@ -200,9 +192,7 @@ def test_a_row_gets_the_same_cluster_alone_or_beside_an_extreme_one(assigned, mo
 
 def test_unseen_categories_are_counted_and_missing_columns_named(assigned):
     penguins = pd.read_csv(ROOT / "data/penguins.csv").head(3)
-    assert (
-        '"island": 3 values never seen' in assigned(penguins.assign(island="Atlantis").to_csv(index=False))[1]
-    )
+    assert '"island": 3 values never seen' in assigned(penguins.assign(island="Atlantis").to_csv(index=False))[1]
     with pytest.raises(InputError, match='no column "sex"'):
         assigned(penguins.drop(columns="sex").to_csv(index=False))
 

@@ -42,8 +42,7 @@ def read(tmp_path):
 def cells(dataset):
     table = dataset.table
     return [
-        [None if np.isnan(v) else c.show(v) for c, v in zip(table.columns, row, strict=True)]
-        for row in table.values
+        [None if np.isnan(v) else c.show(v) for c, v in zip(table.columns, row, strict=True)] for row in table.values
     ]
 
 
@@ -130,7 +129,7 @@ def test_settings_resolve_ambiguity(read):
     assert cells(read("a;b\n1.250;1\n2.500;2\n", decimal=",")) == [[1250, 1], [2500, 2]]
     assert read("2019,2020\n5,7\n6,8\n", header=True).table.names == ["2019", "2020"]
     assert read("gene\nAa\naa\nAA\n", letter_case="keep").table.columns[0].levels == ["AA", "Aa", "aa"]
-    assert cells(read("город,x\nМосква,1\n".encode("cp1251"), encoding="cp1251")) == [["Москва", 1]]
+    assert cells(read("city,x\nЯлд,1\n".encode("cp1251"), encoding="cp1251")) == [["Ялд", 1]]
 
 
 def test_a_workbook_with_two_tables_needs_a_sheet(read):

@@ -93,9 +93,7 @@ def test_a_removed_run_leaves_the_results_but_users_files_stay(finished):
 def test_any_step_can_be_forced(finished):
     plots = {"plot run: a", "plot run: b"}
     assert rerun(finished, "--forcerun", "plots") == plots | REPORT
-    assert steps_run(snakemake("--force", "zscore", "--configfile", "config.yaml", cwd=finished)) == {
-        "zscore table: t"
-    }
+    assert steps_run(snakemake("--force", "zscore", "--configfile", "config.yaml", cwd=finished)) == {"zscore table: t"}
     rerun(finished)
     one = next(finished.glob("results/work/plot_run/b-*.json")).relative_to(finished)
     assert rerun(finished, "--forcerun", one) == {"plot run: b"} | REPORT

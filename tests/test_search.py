@@ -52,9 +52,7 @@ def brute_force(matrix, classes, sizes, max_outliers, clusters, sign):
 def test_equals_brute_force(seed, rows, lattice, metric, sign, clusters, max_outliers, sizes):
     rng = np.random.default_rng(seed)
     X, classes = rng.integers(lattice[1], size=(rows, lattice[0])) / 10, rng.integers(3, size=rows)
-    matrix = cdist(X, X, metric.replace("manhattan", "cityblock")) * (
-        lattice[0] if metric == "hamming" else 1
-    )
+    matrix = cdist(X, X, metric.replace("manhattan", "cityblock")) * (lattice[0] if metric == "hamming" else 1)
     expected = brute_force(matrix, classes, sizes, max_outliers, clusters, sign)
     options = {"objective": "min_entropy" if sign == 1 else "max_entropy", "metric": metric}
     if expected is None:

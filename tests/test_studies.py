@@ -59,9 +59,7 @@ def test_the_tables_agree_with_the_data(default):
     labels = pd.read_csv(default / "runs/means-k6/labels.csv").cluster
     clusters = pd.read_csv(default / "runs/means-k6/clusters.csv")
     assert np.allclose(clusters[X.columns], X.groupby(labels).mean())
-    assert (
-        clusters.majority_class.tolist() == data.groupby(labels)["class"].agg(lambda c: c.mode()[0]).tolist()
-    )
+    assert clusters.majority_class.tolist() == data.groupby(labels)["class"].agg(lambda c: c.mode()[0]).tolist()
     assert clusters["size"].is_monotonic_decreasing and clusters.stability.between(0, 1).all()
     summary = pd.read_csv(default / "summary.csv", index_col="id")
     assert summary.entropy["means-k6"] == pytest.approx(plain_entropy(labels, data["class"]))
@@ -107,10 +105,11 @@ def test_the_page_fits_the_screen_in_chromium(default, tmp_path, width):
             first: page.querySelector('h2').textContent,
         }})"></iframe>"""
     )
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-    flags += " --disable-sync --allow-file-access-from-files --dump-dom" + " --no-sandbox" * (
-        os.geteuid() == 0
+    flags = (
+        "--headless --disable-gpu --disable-quic --no-first-run "
+        "--disable-background-networking --disable-component-update"
     )
+    flags += " --disable-sync --allow-file-access-from-files --dump-dom" + " --no-sandbox" * (os.geteuid() == 0)
     command = [
         chromium,
         *flags.split(),
@@ -129,13 +128,9 @@ def test_the_page_fits_the_screen_in_chromium(default, tmp_path, width):
 
 def test_complex8_finds_the_known_best(outside, tmp_path):
     environment = os.environ | {"CLUSTERLINE_DATA": str(outside / "data")}
-    done = snakemake(
-        "--configfile", ROOT / "studies/complex8.yaml", *NO_CHECKS, cwd=tmp_path, env=environment
-    )
+    done = snakemake("--configfile", ROOT / "studies/complex8.yaml", *NO_CHECKS, cwd=tmp_path, env=environment)
     summary = pd.read_csv(tmp_path / "results-complex8/summary.csv", index_col="id")
-    assert set(summary.index) == {"best", "literal", "means-k8", "means-k11"}, (
-        "it must not inherit the default study"
-    )
+    assert set(summary.index) == {"best", "literal", "means-k8", "means-k11"}, "it must not inherit the default study"
     assert summary.loc["best", ["entropy", "clusters", "outlier_share", "eps"]].tolist() == pytest.approx(
         [0, 8, 3 / 2551, 15.6]
     )
@@ -157,9 +152,7 @@ def test_pima_explains_its_missing_file(pima):
 
 @pytest.mark.parametrize("header", ["", "Pregnancies,Glucose,BP,Skin,Insulin,BMI,DPF,Age,Outcome\n"])
 def test_pima_takes_columns_by_position(outside, pima, header):
-    (pima / "data/pima.csv").write_text(
-        header + (outside / "data/synth-diabetes.csv").read_text().split("\n", 1)[1]
-    )
+    (pima / "data/pima.csv").write_text(header + (outside / "data/synth-diabetes.csv").read_text().split("\n", 1)[1])
     clusterline("run", "studies/pima.yaml", *NO_CHECKS, cwd=pima)
     summary = pd.read_csv(pima / "results-pima/summary.csv", index_col="id")
     assert summary.cost[["pam_a", "pam_b", "pam_c"]].tolist() == pytest.approx(

@@ -23,9 +23,7 @@ def suggestion(word: object, choices: Iterable[str]) -> str:
     """A sentence that names the choice nearest to a mistyped word, or else the choices."""
     by_lower = {choice.lower(): choice for choice in choices}
     close = get_close_matches(str(word).lower(), by_lower, n=1)
-    return (
-        f'Did you mean "{by_lower[close[0]]}"?' if close else f"Choose from {listed(by_lower.values(), 12)}."
-    )
+    return f'Did you mean "{by_lower[close[0]]}"?' if close else f"Choose from {listed(by_lower.values(), 12)}."
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -117,9 +117,7 @@ def _checked(estimator: KModes | KPrototypes, X: Any, reset: bool) -> Any:
     """scikit-learn's checks, except that a DataFrame keeps its column types."""
     require_count(n_clusters=estimator.n_clusters, n_init=estimator.n_init)
     X = as_matrix(X) if isinstance(X, list) and np.ndim(X) == 2 else X
-    options = (
-        {"skip_check_array": True} if hasattr(X, "columns") else {"dtype": None, "ensure_all_finite": False}
-    )
+    options = {"skip_check_array": True} if hasattr(X, "columns") else {"dtype": None, "ensure_all_finite": False}
     data = as_matrix(validate_data(estimator, X, reset=reset, **options))
     if reset and len(data) < estimator.n_clusters:
         raise InputError(f"n_samples={len(data)} is fewer than n_clusters={estimator.n_clusters}.")

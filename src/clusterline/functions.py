@@ -50,9 +50,7 @@ def k_modes(
     Takes about one byte per cell.
     """
     require_count(number_cluster=number_cluster, replication_number=replication_number)
-    model, encoded = fit_k_modes(
-        as_matrix(X), number_cluster, replication_number, epsilon, seed, init, weights
-    )
+    model, encoded = fit_k_modes(as_matrix(X), number_cluster, replication_number, epsilon, seed, init, weights)
     return int(model.cost) if weights is None else model.cost, model.labels, encoded.decode(model.centres)
 
 
@@ -88,15 +86,11 @@ def create_dm(x: Any, w: Weights = None) -> np.ndarray:
 def wabs_dist(u: Any, v: Any, w: Weights = None) -> float:
     """The weighted sum of the absolute differences between two rows."""
     if np.ndim(u) != 1 or np.shape(u) != np.shape(v):
-        raise InputError(
-            f"u and v must be rows of one length, but their shapes are {np.shape(u)} and {np.shape(v)}."
-        )
+        raise InputError(f"u and v must be rows of one length, but their shapes are {np.shape(u)} and {np.shape(v)}.")
     return float(create_dm([u, v], w)[0, 1])
 
 
-def dbscan(
-    X: Any, eps: float, min_points: int, *, metric: str | None = None, weights: Weights = None
-) -> np.ndarray:
+def dbscan(X: Any, eps: float, min_points: int, *, metric: str | None = None, weights: Weights = None) -> np.ndarray:
     """Each row's cluster, 0 for outliers. A point counts itself, and a distance equal to eps counts.
 
     X is used as given, not scaled. The metric defaults to euclidean on numbers, hamming on categories and
@@ -145,19 +139,15 @@ def search_dbscan(
     import pandas as pd
 
     sizes = list(min_points) if isinstance(min_points, Iterable) else [min_points]
-    for size in sizes or [None]:
+    for size in sizes or [0]:
         require_count(min_points=size)
     if not (isinstance(max_outliers, Real) and 0 < float(max_outliers) <= 1):
-        raise InputError(
-            f"max_outliers is a share above 0 and at most 1 (0.08 means 8%), not {max_outliers!r}."
-        )
+        raise InputError(f"max_outliers is a share above 0 and at most 1 (0.08 means 8%), not {max_outliers!r}.")
     if clusters is not None and not (np.shape(clusters) == (2,) and 1 <= clusters[0] <= clusters[1]):
         raise InputError(f"clusters must be a pair (fewest, most), from 1 up, not {clusters!r}.")
     if objective not in (None, *OBJECTIVES):
         raise InputError(f'no objective "{objective}". {suggestion(objective, OBJECTIVES)}')
-    grid = (
-        None if eps is None else _require_positive("eps", list(eps) if isinstance(eps, Iterable) else [eps])
-    )
+    grid = None if eps is None else _require_positive("eps", list(eps) if isinstance(eps, Iterable) else [eps])
     table = _table(X, metric, weights)
     codes = np.full(len(table), -1) if classes is None else class_codes(classes, len(table))[0]
     limits = {

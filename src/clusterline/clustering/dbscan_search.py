@@ -23,9 +23,7 @@ def fit(features: Table, settings: Mapping[str, Any], seed: int = 0) -> Model:
     classes = np.full(len(features), -1) if features.classes is None else features.classes.astype(np.int64)
     objective = settings.get("objective") or ("min_entropy" if classes.max() >= 0 else "persistence")
     if objective != "persistence" and classes.max() < 0:
-        raise InputError(
-            f"objective {objective} needs classes. Give a label, or use the objective persistence."
-        )
+        raise InputError(f"objective {objective} needs classes. Give a label, or use the objective persistence.")
     clusters = settings.get("clusters") or (2, max(12, 2 * len(np.unique(classes[classes >= 0]))))
     sizes, max_outliers = settings.get("min_points", range(2, 21)), settings.get("max_outliers", 0.1)
     tree = build_tree(features.values, distance)
@@ -41,6 +39,4 @@ def fit(features: Table, settings: Mapping[str, Any], seed: int = 0) -> Model:
     }
     shares = np.linspace(0, 1, min(len(features), 400))
     k_distance = {"share": shares, "distance": np.quantile(found.core_distances, shares)}
-    return replace(
-        model, details=model.details | details, tables={"search": found.seen, "k_distance": k_distance}
-    )
+    return replace(model, details=model.details | details, tables={"search": found.seen, "k_distance": k_distance})

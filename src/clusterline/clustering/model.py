@@ -64,9 +64,7 @@ def number_clusters(groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndar
     return numbers[groups], numbers[:count]
 
 
-def centre_model(
-    groups: np.ndarray, anchors: np.ndarray, distance: Distance, cost: float, **details: Any
-) -> Model:
+def centre_model(groups: np.ndarray, anchors: np.ndarray, distance: Distance, cost: float, **details: Any) -> Model:
     """The model of a method that gives each row to its nearest anchor."""
     labels, numbers = number_clusters(groups, len(anchors))
     rule = Rule(distance, anchors, np.arange(len(anchors)), numbers)

@@ -24,9 +24,7 @@ def distance_for(features: Table, settings: Mapping[str, Any]) -> Distance:
     return chosen_distance(features, settings, "manhattan")
 
 
-def fit(
-    features: Table, settings: Mapping[str, Any], seed: int = 0, matrix: np.ndarray | None = None
-) -> Model:
+def fit(features: Table, settings: Mapping[str, Any], seed: int = 0, matrix: np.ndarray | None = None) -> Model:
     """R's result on up to `matrix_rows` rows, in 8 bytes per pair; above that, the best of several samples."""
     distance, values, k = distance_for(features, settings), features.values, settings["k"]
     require_distinct(values.__getitem__, len(values), distance.used, k)

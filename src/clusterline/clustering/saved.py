@@ -67,22 +67,16 @@ def model_files(model: SavedModel) -> dict[str, bytes]:
 
 def load_model(folder: Path) -> SavedModel:
     if not (folder / "model.json").is_file():
-        nearby = sorted(
-            path.parent for pattern in ("*", "runs/*") for path in folder.glob(f"{pattern}/model.json")
-        )
+        nearby = sorted(path.parent for pattern in ("*", "runs/*") for path in folder.glob(f"{pattern}/model.json"))
         nearby = nearby or sorted(path.parent for path in folder.parent.glob("*/model.json"))
         hint = (
-            f"Try {', '.join(map(str, nearby[:6]))}."
-            if nearby
-            else "Give a run's folder, such as results/runs/NAME."
+            f"Try {', '.join(map(str, nearby[:6]))}." if nearby else "Give a run's folder, such as results/runs/NAME."
         )
         raise InputError(f"{folder} holds no model.json. {hint}")
     try:
         facts = json.loads((folder / "model.json").read_bytes())
         if facts["format_version"] > FORMAT_VERSION:
-            raise InputError(
-                f"{folder} was saved by a newer clusterline (format {facts['format_version']}). Upgrade."
-            )
+            raise InputError(f"{folder} was saved by a newer clusterline (format {facts['format_version']}). Upgrade.")
         content = (folder / "model.npz").read_bytes()
         if hashlib.sha256(content).hexdigest() != facts["arrays_sha256"]:
             raise ValueError("model.npz does not belong to model.json")

@@ -29,12 +29,8 @@ def init(path: Path, label: str | None, output: Path, assignments: list[str]) ->
         with naming(path):
             dataset, left_out = _survey(path, settings)
     except InputError as error:
-        if key := re.search(
-            r"(header|decimal|letter_case):|`(sheet|encoding)`|under (na_values)", str(error)
-        ):
-            raise InputError(
-                f"{error}\nWith init, give a setting as --set {key[key.lastindex or 0]}=VALUE."
-            ) from error
+        if key := re.search(r"(header|decimal|letter_case):|`(sheet|encoding)`|under (na_values)", str(error)):
+            raise InputError(f"{error}\nWith init, give a setting as --set {key[key.lastindex or 0]}=VALUE.") from error
         raise
     table = fit_scaling(dataset.table, "none").filled(dataset.table)
     distinct = len(first_distinct(table.values[:: 1 + len(table) // 50_000]))
@@ -62,7 +58,8 @@ def init(path: Path, label: str | None, output: Path, assignments: list[str]) ->
     for note in dataset.notes:
         say(f"  {note}")
     say(
-        f"Wrote {output}. Next: clusterline run{'' if output == Path('config.yaml') else ' ' + shlex.quote(str(output))}"
+        f"Wrote {output}. Next: clusterline "
+        f"run{'' if output == Path('config.yaml') else ' ' + shlex.quote(str(output))}"
     )
 
 
@@ -72,9 +69,7 @@ def _survey(path: Path, settings: dict[str, Any]) -> tuple[Dataset, dict[str, st
     names = reader.names
     if "label" not in settings:
         by_convention = (
-            [len(names) - 1]
-            if ".arff" in path.name.lower() and len(names) - 1 in reader.grid.categorical
-            else []
+            [len(names) - 1] if ".arff" in path.name.lower() and len(names) - 1 in reader.grid.categorical else []
         )
         named = [j for j, name in enumerate(names) if name.lower() in LABEL_NAMES]
         likely = [names[j] for j in named + by_convention if len(reader.cells[j].unique()) <= 50]
@@ -86,9 +81,7 @@ def _survey(path: Path, settings: dict[str, Any]) -> tuple[Dataset, dict[str, st
     roles = guess_roles(
         reader, [j for j in candidates if names[j] not in (settings["label"], settings["id"], *left_out)]
     )
-    settings["id"] = settings["id"] or next(
-        (names[j] for j, role in roles.items() if role.kind == "id"), None
-    )
+    settings["id"] = settings["id"] or next((names[j] for j, role in roles.items() if role.kind == "id"), None)
     left_out |= {names[j]: role.reason for j, role in roles.items() if role.reason}
     settings["ignore"] = [name for name in left_out if name != settings["id"]]
     for key, kind in (("numeric", "number"), ("categorical", "category")):

@@ -42,12 +42,8 @@ class DatasetConfig(Section):
     categorical: Columns = about("Columns that are categories although they hold numbers.", [])
     numeric: Columns = about("Columns that are numbers although they look like codes (007).", [])
     names: list[Text] | None = about("Names for all columns, by position. They replace any header.", None)
-    na_values: NaValues = about(
-        "More values that mean missing: a list for all columns, or `{column: values}`.", []
-    )
-    missing: Literal["fill", "drop", "error"] = about(
-        "`fill` uses the median, or a category of its own.", "fill"
-    )
+    na_values: NaValues = about("More values that mean missing: a list for all columns, or `{column: values}`.", [])
+    missing: Literal["fill", "drop", "error"] = about("`fill` uses the median, or a category of its own.", "fill")
     scale: Literal["zscore", "none"] = about("How number columns are scaled.", "zscore")
     header: bool | None = about("Whether the first row holds names. Default: detected.", None)
     sheet: Text | None = about("The sheet of a workbook that has several.", None)
@@ -56,9 +52,7 @@ class DatasetConfig(Section):
     )
     decimal: Literal[".", ","] | None = about("The decimal mark. Default: detected.", None)
     encoding: Encoding | None = about("For text that is not UTF-8, UTF-16 or Windows-1252.", None)
-    letter_case: Literal["auto", "ignore", "keep"] = about(
-        "Whether `Yes` and `YES` are one category.", "auto"
-    )
+    letter_case: Literal["auto", "ignore", "keep"] = about("Whether `Yes` and `YES` are one category.", "auto")
     synthetic: bool = about("The data is made up, and the report says so.", False)
     description: Text | None = about(
         "Where the table comes from. Shown in the report, and if the file is missing.", None
@@ -75,9 +69,7 @@ class DatasetConfig(Section):
 class RunConfig(Section):
     dataset: Text = about("The name of a dataset.")
     method: str = about("One of the methods below.")
-    weights: Weights | None = about(
-        "One weight per feature, or `{column: weight}` with 1 for the rest.", None
-    )
+    weights: Weights | None = about("One weight per feature, or `{column: weight}` with 1 for the rest.", None)
     plot: list[ColumnName] | None = about(
         "Two columns to plot. Default: a projection.", None, min_length=2, max_length=2
     )
@@ -113,19 +105,13 @@ class PamRun(CentreRun):
     """PAM, for any columns."""
 
     nstart: Count = about("Above 1, adds FasterPAM restarts and keeps the cheapest.", 1, le=100_000)
-    metric: Metric | None = about(
-        "Default: manhattan on numbers, hamming on categories, gower on both.", None
-    )
+    metric: Metric | None = about("Default: manhattan on numbers, hamming on categories, gower on both.", None)
     engine: Literal["kmedoids", "sklearn-extra"] = about("The library that runs PAM.", "kmedoids")
-    matrix_rows: int = about(
-        "Larger tables are sampled, and the result is marked approximate.", 10_000, ge=10
-    )
+    matrix_rows: int = about("Larger tables are sampled, and the result is marked approximate.", 10_000, ge=10)
 
 
 class DensityRun(RunConfig):
-    metric: Metric | None = about(
-        "Default: euclidean on numbers, hamming on categories, gower on both.", None
-    )
+    metric: Metric | None = about("Default: euclidean on numbers, hamming on categories, gower on both.", None)
 
 
 class DbscanRun(DensityRun):

@@ -83,11 +83,7 @@ def _yaml(value: Any) -> str:
     if isinstance(value, dict):
         return "{" + ", ".join(f"{_yaml(key)}: {_yaml(item)}" for key, item in value.items()) + "}"
     style = '"' if isinstance(value, str) else None
-    return (
-        yaml.safe_dump(value, default_style=style, allow_unicode=True, width=10**6)
-        .removesuffix("...\n")
-        .strip()
-    )
+    return yaml.safe_dump(value, default_style=style, allow_unicode=True, width=10**6).removesuffix("...\n").strip()
 
 
 def _wrapped(key: str, names: list[str]) -> str:

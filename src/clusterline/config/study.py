@@ -40,13 +40,8 @@ def load_study(file: Path, overrides: Mapping[str, Any] | None = None) -> Study:
     written = _merged(read_yaml(file), overrides or {})
     faults: list[str] = []
     options = _checked(StudyConfig, written, "", faults)
-    sections = [
-        written.get(key) if isinstance(written.get(key), dict) else {} for key in ("datasets", "runs")
-    ]
-    tables, plans = ({str(name): value for name, value in (section or {}).items()} for section in sections)
-    datasets = {
-        name: _checked(DatasetConfig, value, f"datasets.{name}", faults) for name, value in tables.items()
-    }
+    tables, plans = _entries(written.get("datasets")), _entries(written.get("runs"))
+    datasets = {name: _checked(DatasetConfig, value, f"datasets.{name}", faults) for name, value in tables.items()}
     runs = {name: _checked_run(value, f"runs.{name}", tables, faults) for name, value in plans.items()}
     study = Study(file.absolute(), options, datasets, runs, written)
     faults += _conflicts(study)
@@ -61,14 +56,16 @@ def load_study(file: Path, overrides: Mapping[str, Any] | None = None) -> Study:
 
 def dataset_options(assignments: list[str]) -> dict[str, Any]:
     """Checked dataset settings, from the command line's KEY=VALUE pairs."""
-    given = {
-        key.strip(): read_value(value) for key, _, value in (pair.partition("=") for pair in assignments)
-    }
+    given = {key.strip(): read_value(value) for key, _, value in (pair.partition("=") for pair in assignments)}
     faults: list[str] = []
     checked = _checked(DatasetConfig, {"path": "", **given}, "", faults)
     if faults:
         raise InputError("--set " + "\n--set ".join(faults))
     return {key: checked[key] for key in given}
+
+
+def _entries(section: Any) -> dict[str, Any]:
+    return {str(name): value for name, value in section.items()} if isinstance(section, dict) else {}
 
 
 def _merged(base: Any, changes: Any) -> Any:
@@ -81,17 +78,13 @@ def _checked_run(value: Any, key: str, datasets: Mapping[str, Any], faults: list
     if not isinstance(value, dict):
         return _checked(RunConfig, value, key, faults)
     if "dataset" in value and str(value["dataset"]) not in datasets and datasets:
-        faults.append(
-            f'{key}.dataset: no dataset "{value["dataset"]}". {suggestion(value["dataset"], datasets)}'
-        )
+        faults.append(f'{key}.dataset: no dataset "{value["dataset"]}". {suggestion(value["dataset"], datasets)}')
     if (method := str(value.get("method"))) in METHODS:
         return _checked(METHODS[method], value, key, faults)
     problem = f'no method "{method}"' if "method" in value else "is missing"
     faults.append(f"{key}.method: {problem}. {suggestion(value.get('method', ''), METHODS)}")
     known = {name for model in METHODS.values() for name in model.model_fields}
-    faults += [
-        f"{key}.{name}: unknown key. {suggestion(name, sorted(known))}" for name in value if name not in known
-    ]
+    faults += [f"{key}.{name}: unknown key. {suggestion(name, sorted(known))}" for name in value if name not in known]
     return {}
 
 
@@ -121,14 +114,9 @@ def _explain(fault: Any, model: type[BaseModel]) -> str:
         case "model_type" | "dict_type":
             return "should hold keys and values, such as {key: value}."
     message = (
-        fault["msg"]
-        .replace("Input ", "")
-        .replace("valid integer", "whole number")
-        .replace(" after validation", "")
+        fault["msg"].replace("Input ", "").replace("valid integer", "whole number").replace(" after validation", "")
     )
-    return f"{message[0].lower()}{message[1:]}" + (
-        "." if isinstance(given, list | dict) else f", not {given!r}."
-    )
+    return f"{message[0].lower()}{message[1:]}" + ("." if isinstance(given, list | dict) else f", not {given!r}.")
 
 
 def _conflicts(study: Study) -> list[str]:
@@ -140,14 +128,12 @@ def _conflicts(study: Study) -> list[str]:
             )
     runs = {name: run for name, run in study.runs.items() if run}
     for name, run in runs.items():
-        dataset = study.datasets.get(run["dataset"])
+        dataset = study.datasets.get(run["dataset"], {})
         if dataset and dataset["label"] is None and "entropy" in (run.get("objective") or ""):
             faults.append(f"runs.{name}.objective: {run['objective']} needs datasets.{run['dataset']}.label.")
     # Folded, because many file systems ignore letter case.
     folders = [f"runs.{n}" for name, run in runs.items() for n in {name, *clustering_ids(name, run)}]
-    for folder, count in Counter(
-        n.casefold() for n in [*folders, *(f"datasets.{n}" for n in study.datasets)]
-    ).items():
+    for folder, count in Counter(n.casefold() for n in [*folders, *(f"datasets.{n}" for n in study.datasets)]).items():
         if count > 1:
             faults.append(f"{folder}: two results would share this folder. Rename one.")
     if set("{}") & set(study.options.get("output", "")):

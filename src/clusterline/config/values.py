@@ -22,12 +22,7 @@ def _expand(value: Any) -> Any:
 def _ends(value: Any) -> list[int]:
     ends = [value.get("from"), value.get("to")] if isinstance(value, dict) and len(value) == 2 else value
     ends = [ends, ends] if isinstance(ends, int) else ends
-    if not (
-        isinstance(ends, list)
-        and len(ends) == 2
-        and all(type(end) is int for end in ends)
-        and ends[0] <= ends[1]
-    ):
+    if not (isinstance(ends, list) and len(ends) == 2 and all(type(end) is int for end in ends) and ends[0] <= ends[1]):
         raise ValueError("write a range of whole numbers, lowest first, such as {from: 2, to: 8}")
     return ends
 
@@ -40,11 +35,7 @@ def _na_lists(value: Any) -> Any:
     def texts(values: Any) -> list[str]:
         return [str(item) for item in _as_list(values) if item is not None]
 
-    return (
-        {column: texts(values) for column, values in value.items()}
-        if isinstance(value, dict)
-        else texts(value)
-    )
+    return {column: texts(values) for column, values in value.items()} if isinstance(value, dict) else texts(value)
 
 
 def _check_name(name: str) -> str:
@@ -88,9 +79,7 @@ def _text(value: Any) -> Any:
 Text = Annotated[str, BeforeValidator(_text)]
 Name = Annotated[Text, AfterValidator(_check_name)]
 Count = Annotated[int, Field(ge=1)]
-Counts = Annotated[
-    list[Count], Field(min_length=1), BeforeValidator(_expand), AfterValidator(lambda v: sorted(set(v)))
-]
+Counts = Annotated[list[Count], Field(min_length=1), BeforeValidator(_expand), AfterValidator(lambda v: sorted(set(v)))]
 Positive = Annotated[float, Field(gt=0, lt=1e100)]
 ColumnName = Annotated[Any, AfterValidator(_check_column)]
 Columns = Annotated[list[ColumnName], BeforeValidator(_as_list)]

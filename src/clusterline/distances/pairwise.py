@@ -11,13 +11,11 @@ CHUNK = 512
 
 def by_column(values: np.ndarray) -> np.ndarray:
     """(columns, rows), in the one layout that kernels are compiled for."""
-    return np.require(values.T, np.float64, "CW")
+    return np.require(values.T, np.float64, ("C", "W"))
 
 
 @helper
-def sums_to(
-    point: np.ndarray, columns: np.ndarray, start: int, count: int, terms: Terms, out: np.ndarray
-) -> None:
+def sums_to(point: np.ndarray, columns: np.ndarray, start: int, count: int, terms: Terms, out: np.ndarray) -> None:
     """Write the sum of terms from `point` to each of `count` rows.
 
     The inner loops run along rows, so they vectorise while each sum is still added up in column order.
@@ -51,11 +49,9 @@ def _fill(points: np.ndarray, columns: np.ndarray, terms: Terms, out: np.ndarray
 
 def sums_between(points: np.ndarray, columns: np.ndarray, terms: Terms) -> np.ndarray:
     """(points, rows) sums of terms, from row-major `points` to rows laid out by `by_column`."""
-    points = np.require(points, np.float64, "CW")
+    points = np.require(points, np.float64, ("C", "W"))
     out = np.empty((len(points), columns.shape[1]))
-    in_parts(
-        lambda a, b: _fill(points[a:b], columns, terms, out[a:b]), len(points), out.size * len(columns) / 8
-    )
+    in_parts(lambda a, b: _fill(points[a:b], columns, terms, out[a:b]), len(points), out.size * len(columns) / 8)
     return out
 
 
@@ -94,14 +90,12 @@ def _nearest(
 def nearest(values: np.ndarray, centres: np.ndarray, distance: Distance) -> tuple[np.ndarray, np.ndarray]:
     """Each row's nearest centre, and the sum of terms to it."""
     best, which = np.empty(len(values)), np.empty(len(values), np.int64)
-    centres = np.require(centres, np.float64, "CW")
+    centres = np.require(centres, np.float64, ("C", "W"))
 
     def part(start: int, stop: int) -> None:
         for first in range(start, stop, 16 * CHUNK):  # pieces small enough to transpose inside the cache
             rows = slice(first, min(stop, first + 16 * CHUNK))
-            _nearest(
-                centres, by_column(values[rows]), distance.terms, np.empty(CHUNK), best[rows], which[rows]
-            )
+            _nearest(centres, by_column(values[rows]), distance.terms, np.empty(CHUNK), best[rows], which[rows])
 
     in_parts(part, len(values), values.size * len(centres) / 8)
     return which, best

@@ -58,9 +58,8 @@ def build_tree(values: np.ndarray, distance: Distance) -> Tree:
     low, high = np.empty((most, len(used))), np.empty((most, len(used)))
     tree = Tree(columns, np.arange(points), start, stop, skip, sibling, low, high, terms)
     nodes = _split_all(tree, most_leaf, np.empty(most, np.int64), np.empty((2, points + 1), np.uint32))
-    return Tree(
-        columns, tree.rows, *(part[:nodes] for part in (start, stop, skip, sibling, low, high)), terms
-    )  # type: ignore[call-arg, arg-type]
+    per_node = ("start", "stop", "skip", "sibling", "low", "high")
+    return tree._replace(**{name: getattr(tree, name)[:nodes] for name in per_node})
 
 
 @helper
@@ -151,9 +150,7 @@ def box_gap(tree: Tree, a: int, b: int) -> float:
     """No pair of points from nodes a and b has a smaller sum."""
     total = 0.0
     for j in range(len(tree.columns)):
-        total += term(
-            tree.terms, j, max(0.0, max(tree.low[a, j] - tree.high[b, j], tree.low[b, j] - tree.high[a, j]))
-        )
+        total += term(tree.terms, j, max(0.0, max(tree.low[a, j] - tree.high[b, j], tree.low[b, j] - tree.high[a, j])))
     return total
 
 

@@ -31,9 +31,7 @@ def near_pairs(tree: Tree, limit: float) -> np.ndarray | None:
     right = np.concatenate([-2 * scaled, ends[:, ::-1]], axis=1, dtype=np.float32)
     leaves, found, total = tree.leaves(), [], 0
     for i, home in enumerate(leaves):
-        gaps = np.maximum(
-            0, np.maximum(tree.low[leaves[i:]] - tree.high[home], tree.low[home] - tree.high[leaves[i:]])
-        )
+        gaps = np.maximum(0, np.maximum(tree.low[leaves[i:]] - tree.high[home], tree.low[home] - tree.high[leaves[i:]]))
         for leaf in leaves[i:][gaps**2 @ tree.terms.weights < limit * (1 + error)]:
             bounds = left[tree.start[home] : tree.stop[home]] @ right[tree.start[leaf] : tree.stop[leaf]].T
             if not len(cells := np.flatnonzero(bounds <= 1 + error)):

@@ -22,7 +22,5 @@ def check_run(
             results[name]["stability"] = cluster_stability(features, model.labels, refit, resamples, seed)
         if references and len(model.centres) > 1:
             source = source or structureless_like(features, model.distance, seed)
-            results[name]["structure"] = compare_with_references(
-                features, model, source, refit, references, seed
-            )
+            results[name]["structure"] = compare_with_references(features, model, source, refit, references, seed)
     return results

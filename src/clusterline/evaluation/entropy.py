@@ -55,9 +55,7 @@ def entropy_table(clusters: Any, classes: Any, outlier: int = 0) -> Any:
 def class_codes(classes: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's class from 0, -1 for None or NaN, and the classes' names."""
     if np.shape(classes) != (rows,):
-        raise InputError(
-            f"classes must hold one value for each of the {rows} rows, but has shape {np.shape(classes)}."
-        )
+        raise InputError(f"classes must hold one value for each of the {rows} rows, but has shape {np.shape(classes)}.")
     if isinstance(classes, np.ndarray) and classes.dtype.kind in "biuU":  # none can be missing
         names, codes = np.unique(classes, return_inverse=True)
     else:
@@ -69,18 +67,11 @@ def class_codes(classes: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _encode(clusters: Any, classes: Any, outlier: int) -> tuple[np.ndarray, ...]:
     clusters = np.asarray(clusters)
-    if (
-        clusters.ndim != 1
-        or len(clusters) == 0
-        or clusters.dtype.kind not in "iuf"
-        or np.isnan(clusters).any()
-    ):
+    if clusters.ndim != 1 or len(clusters) == 0 or clusters.dtype.kind not in "iuf" or np.isnan(clusters).any():
         raise InputError("clusters must be a list of cluster numbers, one per row.")
     inside = clusters != outlier
     if (clusters[inside] < 0).any():
-        raise InputError(
-            "clusters holds a negative label. If it marks outliers, as in scikit-learn, pass outlier=-1."
-        )
+        raise InputError("clusters holds a negative label. If it marks outliers, as in scikit-learn, pass outlier=-1.")
     codes, class_names = class_codes(classes, len(clusters))
     names = np.unique(clusters[inside])
     return names, class_names, np.where(inside, np.searchsorted(names, clusters) + 1, 0), codes

@@ -22,9 +22,7 @@ def adjusted_rand(a: np.ndarray, b: np.ndarray) -> float:
     a, b = a[inside], b[inside]
     if len(a) < 2:
         return np.nan
-    both, in_a, in_b = (
-        float((n * (n - 1)).sum()) for n in (overlaps(a, b)[2], np.bincount(a), np.bincount(b))
-    )
+    both, in_a, in_b = (float((n * (n - 1)).sum()) for n in (overlaps(a, b)[2], np.bincount(a), np.bincount(b)))
     if both == in_a == in_b:
         return 1.0
     chance = in_a * in_b / (len(a) * (len(a) - 1))

@@ -27,7 +27,8 @@ class ColumnProfile:
     def phrase(self, group: int) -> str:
         if self.levels is not None:
             return f"{self.column.name} {'=' if self.values[group] >= 0.5 else 'often'} {self.level(group)}"
-        return f"{'very ' * int(abs(self.effects[group]) >= 1.5)}{'high' if self.effects[group] > 0 else 'low'} {self.column.name}"
+        effect = self.effects[group]
+        return f"{'very ' if abs(effect) >= 1.5 else ''}{'high' if effect > 0 else 'low'} {self.column.name}"
 
 
 def profile(table: Table, labels: np.ndarray) -> list[ColumnProfile]:
@@ -41,9 +42,7 @@ def profile(table: Table, labels: np.ndarray) -> list[ColumnProfile]:
 
 def describe(profiles: list[ColumnProfile], groups: int) -> list[str]:
     """A line per group, naming up to three columns in which it differs most."""
-    strength = np.nan_to_num(
-        np.array([np.abs(one.effects) if one.levels is None else one.effects for one in profiles])
-    )
+    strength = np.nan_to_num(np.array([np.abs(one.effects) if one.levels is None else one.effects for one in profiles]))
     strongest = np.argsort(-strength.round(9), axis=0, kind="stable")[:3]
     return [
         ", ".join(profiles[j].phrase(g) for j in strongest[:, g] if strength[j, g] >= NOTABLE)
@@ -60,9 +59,7 @@ def _of_numbers(column: Column, cells: np.ndarray, labels: np.ndarray) -> Column
     with np.errstate(divide="ignore", invalid="ignore"):
         means, mean = np.bincount(labels, cells, groups)[1:] / sizes, cells.sum() / len(cells)
     varies = len(inside) > 0 and np.ptp(inside) > 0
-    importance = (
-        np.nansum(sizes * (means - inside.mean()) ** 2) / len(inside) / inside.var() if varies else 0.0
-    )
+    importance = np.nansum(sizes * (means - inside.mean()) ** 2) / len(inside) / inside.var() if varies else 0.0
     effects = (means - mean) / cells.std() if len(cells) and np.ptp(cells) else np.zeros(len(means))
     return ColumnProfile(column, float(importance), means, np.full(len(means), mean), effects, None)
 
@@ -74,17 +71,13 @@ def _of_categories(column: Column, cells: np.ndarray, labels: np.ndarray) -> Col
     places = np.full(len(totals), len(common))
     places[common] = np.arange(len(common))
     width = len(common) + 1
-    counts = np.bincount(labels * width + places[codes], minlength=(labels.max() + 1) * width).reshape(
-        -1, width
-    )[1:]
+    counts = np.bincount(labels * width + places[codes], minlength=(labels.max() + 1) * width).reshape(-1, width)[1:]
     sizes = np.maximum(counts.sum(axis=1), 1)
     shares, overall = counts[:, :-1] / sizes[:, None], totals[common] / len(codes)
     # Goodman and Kruskal's tau, which is to categories what the between-group share is to numbers.
     pooled = counts.sum(axis=0)[:-1] / sizes.sum()
     variation = (pooled * (1 - pooled)).sum()
-    importance = (
-        (sizes[:, None] * (shares - pooled) ** 2).sum() / sizes.sum() / variation if variation else 0.0
-    )
+    importance = (sizes[:, None] * (shares - pooled) ** 2).sum() / sizes.sum() / variation if variation else 0.0
     typical = (shares - overall).argmax(axis=1)
     own, whole = shares[np.arange(len(shares)), typical], overall[typical]
     effects = (own - whole) / np.maximum(np.sqrt(whole * (1 - whole)), 0.2)

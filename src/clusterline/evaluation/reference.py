@@ -20,17 +20,13 @@ class Structureless:
     def __init__(self, like: Table, distance: Distance) -> None:
         self.like = like
         distinct = [len(np.unique(column)) for column in like.values.T]
-        self.ordered = [
-            j for j, count in enumerate(distinct) if count > 2 and distance.terms.kinds[j] != MISMATCH
-        ]
+        self.ordered = [j for j, count in enumerate(distinct) if count > 2 and distance.terms.kinds[j] != MISMATCH]
         self.columns = np.sort(like.values, axis=0)
         self.smooth = {j for j in self.ordered if distinct[j] > min(FEW_VALUES, len(like) / 3)}
         for j in self.smooth:
             self.columns[:, j] = _single_peaked(self.columns[:, j])
         normal = np.array([NormalDist().inv_cdf((rank + 0.5) / len(like)) for rank in range(len(like))])
-        scores = np.array([_normal_scores(like.values[:, j], normal) for j in self.ordered]).reshape(
-            -1, len(like)
-        )
+        scores = np.array([_normal_scores(like.values[:, j], normal) for j in self.ordered]).reshape(-1, len(like))
         # Ties weaken a correlation by the length that they take from the scores; dividing twice restores it.
         scores /= np.maximum((scores**2).sum(axis=1, keepdims=True), 1e-9) / np.linalg.norm(normal)
         correlations = scores @ scores.T

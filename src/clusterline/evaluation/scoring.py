@@ -77,9 +77,7 @@ def _scores(prepared: Prepared, model: Model, stability: np.ndarray, seed: int) 
     }
 
 
-def _cluster_table(
-    dataset: Dataset, model: Model, profiles: list[ColumnProfile], stability: np.ndarray
-) -> Columns:
+def _cluster_table(dataset: Dataset, model: Model, profiles: list[ColumnProfile], stability: np.ndarray) -> Columns:
     sizes = np.bincount(model.labels)[1:]
     table: Columns = {
         "cluster": np.arange(1, len(sizes) + 1),
@@ -100,8 +98,7 @@ def _cluster_table(
 def _centres(prepared: Prepared, model: Model) -> Columns:
     original = prepared.scaling.undo(model.centres)
     return {
-        column.name: [column.show(v) for v in original[:, j]]
-        for j, column in enumerate(prepared.dataset.table.columns)
+        column.name: [column.show(v) for v in original[:, j]] for j, column in enumerate(prepared.dataset.table.columns)
     }
 
 
@@ -165,8 +162,6 @@ def _table_facts(dataset: Dataset) -> dict[str, Any]:
         facts |= {
             "classes": dict(zip(dataset.class_names, counts, strict=True)),
             "class_entropy": row_entropies(counts[None])[0],
-            "class_columns": [
-                [one.column.name, one.importance] for one in profile(table, table.classes + 1)[:5]
-            ],
+            "class_columns": [[one.column.name, one.importance] for one in profile(table, table.classes + 1)[:5]],
         }
     return facts

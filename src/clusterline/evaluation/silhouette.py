@@ -12,16 +12,12 @@ def silhouette_rows(width: int) -> int:
     return int(np.clip((1e9 / width) ** 0.5, 2000, 5000))
 
 
-def silhouette(
-    values: np.ndarray, labels: np.ndarray, distance: Distance, most: int, seed: int
-) -> tuple[float, bool]:
+def silhouette(values: np.ndarray, labels: np.ndarray, distance: Distance, most: int, seed: int) -> tuple[float, bool]:
     """The score, NaN with fewer than two clusters, and whether it comes from a sample of `most` rows."""
     inside = np.flatnonzero(labels)
     rows = inside[sample_rows(len(inside), most, seed)]
     rows = rows[np.argsort(labels[rows], kind="stable")]
-    _, starts, own, sizes = np.unique(
-        labels[rows], return_index=True, return_inverse=True, return_counts=True
-    )
+    _, starts, own, sizes = np.unique(labels[rows], return_index=True, return_inverse=True, return_counts=True)
     if len(sizes) < 2:
         return np.nan, False
     points = values[rows]
@@ -36,8 +32,6 @@ def silhouette(
         between = (totals / sizes).min(axis=1)
         larger = np.maximum(within, between)
         scores.append(
-            np.divide(
-                between - within, larger, out=np.zeros(len(mine)), where=(larger > 0) & (sizes[mine] > 1)
-            )
+            np.divide(between - within, larger, out=np.zeros(len(mine)), where=(larger > 0) & (sizes[mine] > 1))
         )
     return float(np.concatenate(scores).mean()), len(rows) < len(inside)

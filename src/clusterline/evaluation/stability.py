@@ -10,9 +10,7 @@ from clusterline.table.table import Table, sample_rows
 SHARE = 0.8
 
 
-def cluster_stability(
-    features: Table, labels: np.ndarray, refit: Refitter, resamples: int, seed: int
-) -> np.ndarray:
+def cluster_stability(features: Table, labels: np.ndarray, refit: Refitter, resamples: int, seed: int) -> np.ndarray:
     """Per cluster, its mean Jaccard overlap with the most similar cluster of each refit."""
     rng, count = np.random.default_rng(seed), int(labels.max()) + 1
     totals, tries = np.zeros(count), np.zeros(count)

@@ -23,6 +23,8 @@ Sample = tuple[np.ndarray, np.ndarray, Distance]  # rows, their labels, and the 
 ROWS, NEIGHBOURS = 2000, 10
 # A silhouette must beat the references' mean by this many of their deviations, and by the margin.
 DEVIATIONS, MARGIN = 3, 0.03
+# Below this silhouette, clusters overlap so much that the structure is called weak.
+CLEAR = 0.25
 # A leak must be under the limit, and under this share of the lowest among the references.
 LEAK_LIMIT, LEAK_SHARE = 0.03, 1 / 3
 # One cluster with a few stray rows beside it is not structure.
@@ -36,7 +38,7 @@ def structureless_like(features: Table, distance: Distance, seed: int) -> Struct
 def compare_with_references(
     features: Table, model: Model, source: Structureless, refit: Refitter, references: int, seed: int
 ) -> dict[str, Any]:
-    """The measures for the table and its references, and `found`: by which, if any, it stands out."""
+    """The measures for the table and its references, and `found`: "silhouette", "leak", "weak" or None."""
     most = int(
         np.clip((1e8 / len(features.columns)) ** 0.5, 500, ROWS)
     )  # the time grows with columns times rows squared
@@ -46,23 +48,18 @@ def compare_with_references(
         table = source.draw(rows, rng)
         others.append(_sample(table, refit(table, int(rng.integers(2**31))), most, seed))
     score, *scores = (silhouette(*one, most, seed)[0] if one else 0.0 for one in (own, *others))
-    noise = max(np.std(scores, ddof=1), 0.1 / rows**0.5)  # a few references can agree by luck
-    needed = np.mean(scores) + max(MARGIN, DEVIATIONS * noise)
-    result = {
-        "found": None,
-        "silhouette": score,
-        "reference_silhouette": np.mean(scores),
-        "needed_silhouette": needed,
-    }
+    noise = max(float(np.std(scores, ddof=1)), 0.1 / rows**0.5)  # a few references can agree by luck
+    needed = max(float(np.mean(scores)), 0) + max(MARGIN, DEVIATIONS * noise)
+    result = {"found": None, "silhouette": score, "reference_silhouette": np.mean(scores), "needed_silhouette": needed}
     if np.bincount(model.labels)[2:].sum() < SMALLEST_REST * len(features):
         return result
-    if score > needed:
+    if score > max(needed, CLEAR):
         return result | {"found": "silhouette"}
     if rows >= 10 * NEIGHBOURS and (leak := _leak(own)) < LEAK_LIMIT:
         leaks = [_leak(other) for other in others]
         if leak < LEAK_SHARE * min(leaks):
             return result | {"found": "leak", "leak": leak, "reference_leak": np.mean(leaks)}
-    return result
+    return result | {"found": "weak" if score > needed else None}
 
 
 def _sample(table: Table, model: Model | None, most: int, seed: int) -> Sample | None:
@@ -71,9 +68,7 @@ def _sample(table: Table, model: Model | None, most: int, seed: int) -> Sample |
         return None
     rows = sample_rows(len(table), most, seed)
     rows = rows[model.labels[rows] > 0]
-    return (
-        (table.values[rows], model.labels[rows], model.distance) if len(set(model.labels[rows])) > 1 else None
-    )
+    return (table.values[rows], model.labels[rows], model.distance) if len(set(model.labels[rows])) > 1 else None
 
 
 def _leak(sample: Sample | None) -> float:

@@ -27,9 +27,7 @@ def cross_validate(table: Table, scale: str, refit: Refitter, folds: int, seed: 
     if (sizes > 0).sum() < 2 or sizes.max() < folds:
         return None
     with warnings.catch_warnings(action="ignore"):  # a class may have fewer rows than there are folds
-        splits = list(
-            StratifiedKFold(folds, shuffle=True, random_state=seed).split(scored, table.classes[scored])
-        )
+        splits = list(StratifiedKFold(folds, shuffle=True, random_state=seed).split(scored, table.classes[scored]))
     accuracies, failures = [], 0
     for train, test in splits:
         clusters = _clusters_without(table, scored[test], scored, scale, refit, rng)
@@ -43,9 +41,7 @@ def cross_validate(table: Table, scale: str, refit: Refitter, folds: int, seed: 
         "folds": folds,
         "rows": len(scored),
         "folds_without_clusters": failures,
-        "accuracy": {
-            name: [row.mean(), row.std(ddof=1)] for name, row in zip(PREDICTORS, by_predictor, strict=True)
-        },
+        "accuracy": {name: [row.mean(), row.std(ddof=1)] for name, row in zip(PREDICTORS, by_predictor, strict=True)},
         "gain": gains.mean(),
         "gain_margin": max(margin, 2 / len(scored)),
     }
@@ -64,9 +60,7 @@ def _clusters_without(
     training = table.take(others[sample_rows(len(others), refit.rows(len(others)), rng)])
     scaling = fit_scaling(training, scale)
     model = refit(scaling.apply(training), int(rng.integers(2**31)))
-    return (
-        model.assign(scaling.apply(table.take(wanted)).values) if model else np.zeros(len(wanted), np.int64)
-    )
+    return model.assign(scaling.apply(table.take(wanted)).values) if model else np.zeros(len(wanted), np.int64)
 
 
 def _accuracies(table: Table, clusters: np.ndarray, train: np.ndarray, test: np.ndarray) -> list[float]:
@@ -87,8 +81,6 @@ def _accuracies(table: Table, clusters: np.ndarray, train: np.ndarray, test: np.
     for inputs in (plain, np.column_stack([plain, indicators(clusters, clusters[train])])):
         one_class = (known == majority).all()
         guesses.append(
-            majority
-            if one_class
-            else LogisticRegression(max_iter=1000).fit(inputs[train], known).predict(inputs[test])
+            majority if one_class else LogisticRegression(max_iter=1000).fit(inputs[train], known).predict(inputs[test])
         )
     return [float((guess == table.classes[test]).mean()) for guess in guesses]

@@ -32,9 +32,7 @@ def sweep_figure(clusterings: list[dict[str, Any]], pick: str) -> Figure:
             chance = key.startswith(("reference", "shuffled"))
             if not np.isnan(series(key)).all():
                 look = (
-                    {"color": "#777777", "ls": "--"}
-                    if chance
-                    else {"color": COLOURS[(0, 2, 5)[i]], "marker": "os^"[i]}
+                    {"color": "#777777", "ls": "--"} if chance else {"color": COLOURS[(0, 2, 5)[i]], "marker": "os^"[i]}
                 )
                 axes.plot(series("k"), series(key), label=label, ms=3.5, **look)
         axes.set(title=title, xlabel="k")

@@ -46,10 +46,7 @@ def _projection(sample: Table, distance: Distance) -> View:
     stretch = np.where(kinds == MISMATCH, stretch / np.sqrt(2), stretch)
 
     def embed(values: np.ndarray) -> np.ndarray:
-        parts = (
-            indicators(values[:, j], sample.values[:, j]) if kinds[j] == MISMATCH else values[:, j]
-            for j in used
-        )
+        parts = (indicators(values[:, j], sample.values[:, j]) if kinds[j] == MISMATCH else values[:, j] for j in used)
         return np.column_stack([stretch[j] * part for j, part in zip(used, parts, strict=True)])
 
     used = np.flatnonzero(distance.used)
@@ -61,16 +58,8 @@ def _projection(sample: Table, distance: Distance) -> View:
     shares = (points**2).sum(axis=0) / max((embedded**2).sum(), 1e-300)
     axes = [Column(f"component {i + 1} ({share:.0%} of the variation)") for i, share in enumerate(shares)]
     matched = kinds[used] == MISMATCH
-    basis = (
-        "the categories"
-        if matched.all()
-        else "the numbers and categories"
-        if matched.any()
-        else "the numbers"
-    )
-    caption = (
-        f"The first two principal components of {basis}; clusters that overlap here may be apart in others."
-    )
+    basis = "the categories" if matched.all() else "the numbers and categories" if matched.any() else "the numbers"
+    caption = f"The first two principal components of {basis}; clusters that overlap here may be apart in others."
     return View(
         axes,
         lambda values: (embed(values) - mean) @ directions,

@@ -25,9 +25,7 @@ class Drawn(NamedTuple):
     figure: Figure
 
 
-def draw_run(
-    prepared: Prepared, run: Run, scores: dict[str, Any], columns: list[str | int] | None
-) -> Iterator[Drawn]:
+def draw_run(prepared: Prepared, run: Run, scores: dict[str, Any], columns: list[str | int] | None) -> Iterator[Drawn]:
     if not run.models:
         return
     dataset, pick = prepared.dataset, scores["pick"]
@@ -64,9 +62,7 @@ def draw_run(
         )
         yield Drawn(pick, "search", caption, search_map(model.tables["search"], model.details))
     if "k_distance" in model.tables:
-        figure = k_distance_figure(
-            model.tables["k_distance"], model.details["eps"], model.details["min_points"]
-        )
+        figure = k_distance_figure(model.tables["k_distance"], model.details["eps"], model.details["min_points"])
         yield Drawn(pick, "k_distance", "Rows under the dashed line are core points.", figure)
 
 

@@ -26,9 +26,7 @@ def scatter(
     handles, labels = [], []
     for style in np.unique(styles):
         colour, marker = (
-            (COLOURS[(style - 1) % len(COLOURS)], MARKERS[(style - 1) % len(MARKERS)])
-            if style
-            else (GREY, "X")
+            (COLOURS[(style - 1) % len(COLOURS)], MARKERS[(style - 1) % len(MARKERS)]) if style else (GREY, "X")
         )
         (line,) = axes.plot(
             *points[styles == style].T,
@@ -42,7 +40,7 @@ def scatter(
         if style <= IN_LEGEND:
             handles.append(line)
             labels.append(short(names[style], 16))
-    for number, centre in enumerate([] if centres is None else centres[: 2 * IN_LEGEND], 1):
+    for number, (x, y) in enumerate([] if centres is None else centres[: 2 * IN_LEGEND], 1):
         badge = {
             "boxstyle": "circle,pad=0.2",
             "fc": "white",
@@ -51,7 +49,8 @@ def scatter(
             "alpha": 0.9,
         }
         axes.text(
-            *centre,
+            x,
+            y,
             str(number),
             ha="center",
             va="center",

@@ -46,9 +46,7 @@ def search_map(seen: dict[str, np.ndarray], details: dict[str, Any]) -> Figure:
     bar.locator = MaxNLocator(6, integer=not by_entropy)
     greys = [axes.plot([], [], "s", ms=8, color=grey)[0] for grey in ("0.8", "0.93")]
     labels = ["winner", "too many outliers", "too few or many clusters"]
-    figure.legend(
-        [star, *greys], labels, loc="outside lower center", ncols=3, handletextpad=0.2, columnspacing=0.8
-    )
+    figure.legend([star, *greys], labels, loc="outside lower center", ncols=3, handletextpad=0.2, columnspacing=0.8)
     return figure
 
 

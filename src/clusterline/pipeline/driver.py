@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import sys
 from collections import defaultdict
@@ -25,6 +26,7 @@ from clusterline.pipeline.upkeep import forget_damaged, remove_outdated, set_asi
 class Driver:
     def __init__(self, workflow: Any, logger: Any) -> None:
         home, files = Path(workflow.basedir), workflow.configfiles
+        sys.executable = shlex.quote(sys.executable)  # Snakemake pastes it into shell commands as it is
         self._workflow, self._held = workflow, ExitStack()
         self.progress = Progress(
             workflow.output_settings.verbose or os.environ.get("CLUSTERLINE_LOG") == "full", self.finish
@@ -32,9 +34,7 @@ class Driver:
         try:
             if len(files) > 1:
                 raise InputError("give one config file: a study inherits nothing from another.")
-            study = load_study(
-                Path(files[0]) if files else home / "config.yaml", workflow.config_settings.config
-            )
+            study = load_study(Path(files[0]) if files else home / "config.yaml", workflow.config_settings.config)
             self.plan = Plan(study, home / "scripts")
             if workflow.is_main_process:
                 self._take_folder(workflow.output_settings.dryrun)
@@ -57,9 +57,7 @@ class Driver:
         return lambda wildcards: resources.threads(self.plan, self._job(rule, wildcards))
 
     def memory(self, rule: str) -> Callable[[Any, Any, int], int]:
-        return lambda wildcards, input, threads: resources.memory_mb(
-            self.plan, self._job(rule, wildcards), threads
-        )
+        return lambda wildcards, input, threads: resources.memory_mb(self.plan, self._job(rule, wildcards), threads)
 
     def stage(self, name: str) -> Callable[[Any], list[str]]:
         """A stage's files. Forcing a stage forces its jobs; Snakemake alone would rerun only the empty target."""
@@ -116,13 +114,9 @@ class Driver:
     def fail(self) -> None:
         """Report on the runs that did finish, then say what stopped the others."""
         plan = self.plan
-        errors = {
-            job: self._why(job) for job in plan.jobs.values() if plan.log(job) in self.progress.failed_logs
-        }
+        errors = {job: self._why(job) for job in plan.jobs.values() if plan.log(job) in self.progress.failed_logs}
         failures = {
-            name: next(
-                (errors[job] for job in _ancestry(*jobs.values()) if job in errors), "It did not finish."
-            )
+            name: next((errors[job] for job in _ancestry(*jobs.values()) if job in errors), "It did not finish.")
             for name, jobs in plan.by_run.items()
             if not all(plan.output(job).exists() for job in _ancestry(*jobs.values()))
         }

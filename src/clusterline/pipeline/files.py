@@ -71,9 +71,7 @@ class Publisher:
     def require_ours(self, name: str) -> None:
         path = self.folder / name
         if os.path.lexists(path) and not (name in self.ours and path.is_file() and not path.is_symlink()):
-            raise InputError(
-                f"{path} exists and clusterline did not write it. Move it away, or set another `output`."
-            )
+            raise InputError(f"{path} exists and clusterline did not write it. Move it away, or set another `output`.")
 
     def make_room(self, name: str) -> str | None:
         """Set a result aside if it was edited since we wrote it, and return a note that says so."""

@@ -33,9 +33,7 @@ STAGES = {
     "plots": ["plot_run"],
     "report": ["write_report"],
 }
-WORKER_RULES = list(
-    dict.fromkeys(rule for stage in STAGES.values() for rule in stage if rule != "write_report")
-)
+WORKER_RULES = list(dict.fromkeys(rule for stage in STAGES.values() for rule in stage if rule != "write_report"))
 SUFFIXES = {
     "load_table": ".npz",
     "zscore_table": ".npz",
@@ -71,18 +69,13 @@ class Plan:
                 table, features = self._add_dataset(dataset)
                 self.by_run.update({name: self._add_run(name, table, features) for name in runs})
                 inputs = {
-                    f"{part}:{name}": self.by_run[name][part]
-                    for name in sorted(runs)
-                    for part in ("fit", "scores")
+                    f"{part}:{name}": self.by_run[name][part] for name in sorted(runs) for part in ("fit", "scores")
                 }
                 if len(runs) > 1:
                     compared[f"agreement:{dataset}"] = self._add("compare_runs", dataset, {}, inputs)
         shown = ("scores", "figures", "usefulness")
         parts = {
-            f"{part}:{name}": job
-            for name, jobs in self.by_run.items()
-            for part, job in jobs.items()
-            if part in shown
+            f"{part}:{name}": job for name, jobs in self.by_run.items() for part, job in jobs.items() if part in shown
         }
         about = {key: getattr(study, key) for key in ("options", "datasets", "runs", "written")}
         versions = {"clusterline": __version__, **self.versions}
@@ -136,9 +129,7 @@ class Plan:
             if key not in ("path", "url", "scale", "synthetic", "description")
         }
         ending = "".join(Path(path or settings["url"]).suffixes[-2:])
-        table = self._add(
-            "load_table", name, reading | {"sha256": self.checksums[name], "ending": ending}, {}
-        )
+        table = self._add("load_table", name, reading | {"sha256": self.checksums[name], "ending": ending}, {})
         # Added after the key is made: the content counts, not where it lies.
         table.settings |= {"path": path and str(path), "url": settings["url"]}
         return table, self._add("zscore_table", name, {"scale": settings["scale"]}, {"table": table})
@@ -171,9 +162,7 @@ def _matrix_settings(run: dict[str, Any]) -> dict[str, Any]:
     """Defaults that are spelled out are dropped, so that runs which need the same matrix share it."""
     weights = run["weights"]
     if isinstance(weights, dict):
-        weights = {
-            column: float(weights[column]) for column in sorted(weights, key=str) if weights[column] != 1
-        }
+        weights = {column: float(weights[column]) for column in sorted(weights, key=str) if weights[column] != 1}
     elif weights:
         weights = [float(weight) for weight in weights] if set(weights) != {1} else None
     metric = None if run["metric"] == "manhattan" else run["metric"]

@@ -36,9 +36,7 @@ class Progress(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         facts, event, text = vars(record), str(getattr(record, "event", "")), str(record.msg)
         if event == "run_info" and facts.get("stats"):
-            self.total = sum(
-                count for rule, count in facts["stats"].items() if "_" in rule and rule != "dbscan_search"
-            )
+            self.total = sum(count for rule, count in facts["stats"].items() if "_" in rule and rule != "dbscan_search")
         elif event == "job_info" and facts["log"]:
             log = Path(facts["log"][0])
             self.running[facts["jobid"]] = (
@@ -60,9 +58,7 @@ class Progress(logging.Filter):
             self.on_idle()
             return False
         important = (
-            record.levelno >= logging.WARNING
-            and event != "job_error"
-            and not any(part in text for part in _NOISE)
+            record.levelno >= logging.WARNING and event != "job_error" and not any(part in text for part in _NOISE)
         )
         return self.full or important or text.startswith("Report created")
 
@@ -76,7 +72,8 @@ class Progress(logging.Filter):
             time.sleep(1)
             if time.monotonic() - self.last_line > QUIET_SECONDS:
                 for title, log, start in list(self.running.values()):
-                    self._show(f"  still at {title} ({time.monotonic() - start:.0f} s) {log_lines(log)[-1]}")
+                    if not (line := log_lines(log)[-1]).startswith("done"):  # a cluster reports ends late
+                        self._show(f"  still at {title} ({time.monotonic() - start:.0f} s) {line}")
 
 
 def log_lines(log: Path) -> list[str]:

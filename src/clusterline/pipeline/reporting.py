@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import yaml
 
 from clusterline.pipeline.step import Step
-from clusterline.report.dataset_findings import key_findings
+from clusterline.report.key_findings import key_findings
 from clusterline.report.page import render
 from clusterline.report.results import DatasetResult, RunResult, StudyResult
 from clusterline.report.summary import summary_table
@@ -23,9 +23,7 @@ def gather(step: Step, failures: Mapping[str, str]) -> StudyResult:
                 )
             parts = (step.read_json(f"{part}:{name}") for part in ("scores", "usefulness", "figures"))
             datasets[table].runs.append(RunResult(name, settings, *parts))
-    config = yaml.safe_dump(
-        about["written"], sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
-    )
+    config = yaml.safe_dump(about["written"], sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
     return StudyResult(about["options"], config, about["versions"], list(datasets.values()), dict(failures))
 
 

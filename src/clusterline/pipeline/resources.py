@@ -43,9 +43,7 @@ def memory_mb(plan: Plan, job: Job, threads: int) -> int:
         size += (
             100
             * cells
-            * job.settings["ending"]
-            .lower()
-            .endswith(("xlsx", "xlsm", "xlsb", "xls", "ods", "arff", "arff.gz"))
+            * job.settings["ending"].lower().endswith(("xlsx", "xlsm", "xlsb", "xls", "ods", "arff", "arff.gz"))
         )
     if job is fit and "matrix_rows" in settings:
         size += 9 * (rows if rows <= settings["matrix_rows"] else 3000) ** 2

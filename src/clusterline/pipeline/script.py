@@ -54,9 +54,7 @@ def running(job: Mapping[str, Any], output: str, log: str) -> Iterator[Step]:
         # If Snakemake is killed, its jobs live on. The next run waits for this lock.
         with locked(folder / WORK / JOBS_LOCK, shared=True):
             yield Step(job["name"], job["settings"], job["inputs"], Path(output), folder)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-            2**20 if sys.platform == "darwin" else 2**10
-        )
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
         print(f"done, with a peak of {peak:.0f} MB", flush=True)
         status = 0
     except Exception as error:

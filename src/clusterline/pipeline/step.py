@@ -64,6 +64,8 @@ def explain(error: Exception, log: str) -> str:
         return " ".join(str(error).splitlines())
     if isinstance(error, MemoryError):
         return "ran out of memory. Use fewer rows or columns, or a machine with more."
+    if isinstance(error, OSError) and error.errno is None:  # how NumPy reports a short write
+        return f"could not write a file ({error}). If the disk is full, make room and run again."
     if isinstance(error, OSError):
-        return f"{error.strerror or error}{f' ({error.filename})' if error.filename else ''}. Put that right and run again."
+        return f"{error.strerror}{f' ({error.filename})' if error.filename else ''}. Put that right and run again."
     return f"this is a bug in clusterline: {error!r}. The details are in {log}."

@@ -8,6 +8,7 @@ import numpy as np
 
 from clusterline.evaluation.entropy import entropy
 from clusterline.report import dataset_findings, run_findings, words
+from clusterline.report.key_findings import key_findings
 from clusterline.report.results import StudyResult
 
 # Only the recommended clustering's figures are always embedded; the others' stop at this many bytes.
@@ -27,12 +28,9 @@ def render(study: StudyResult, folder: Path) -> bytes:
         fixed=words.fixed, percent=words.percent, amount=words.amount, exact=words.exact, shade=_shade
     )
     environment.globals.update(
-        on_dataset=dataset_findings, on_run=run_findings, images=_images(study, folder)
+        on_dataset=dataset_findings, on_run=run_findings, key_findings=key_findings, images=_images(study, folder)
     )
-    cases = [
-        (case, *entropy(case["clusters"], np.array(case["classes"])))
-        for case in study.options["entropy_cases"]
-    ]
+    cases = [(case, *entropy(case["clusters"], np.array(case["classes"]))) for case in study.options["entropy_cases"]]
     return environment.get_template("page.html").render(study=study, cases=cases).encode()
 
 

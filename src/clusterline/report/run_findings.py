@@ -14,17 +14,11 @@ def headline(run: RunResult) -> str:
     if not one["clusters"]:
         return "No clusters."
     outliers = (
-        f" and {counted(one['outliers'], 'outlier')} ({percent(one['outlier_share'])})"
-        if one["outliers"]
-        else ""
+        f" and {counted(one['outliers'], 'outlier')} ({percent(one['outlier_share'])})" if one["outliers"] else ""
     )
     details = one["details"]
-    setting = (
-        f" at eps {exact(details['eps'])} and MinPts {details['min_points']}" if "eps" in details else ""
-    )
-    largest = (
-        f"; the largest holds {percent(one['rows'][0]['share'])} of the rows" if one["clusters"] > 1 else ""
-    )
+    setting = f" at eps {exact(details['eps'])} and MinPts {details['min_points']}" if "eps" in details else ""
+    largest = f"; the largest holds {percent(one['rows'][0]['share'])} of the rows" if one["clusters"] > 1 else ""
     return f"{counted(one['clusters'], 'cluster')}{outliers}{setting}{largest}."
 
 
@@ -62,7 +56,10 @@ def how_many(run: RunResult) -> str:
         return ""
     one = run.pick
     if one["structure"] and not one["structure"]["found"]:
-        return f"k = {one['k']} is shown because {run.scores['reason']}. With no structure found, it is only a convenient cut."
+        return (
+            f"k = {one['k']} is shown because {run.scores['reason']}. With no "
+            "structure found, it is only a convenient cut."
+        )
     return f"k = {one['k']} is recommended because {run.scores['reason']}."
 
 
@@ -83,13 +80,16 @@ def search_choice(one: Clustering) -> str:
             "dividing the rows. Check it against the plots."
         )
     span = (
-        ""
-        if details["on_grid"]
-        else f" Any eps from {low:.7g} {f'to {high:.7g}' if high else 'up'} scores the same."
+        "" if details["on_grid"] else f" Any eps from {low:.7g} {f'to {high:.7g}' if high else 'up'} scores the same."
     )
     if details["objective"] == "max_entropy":
-        return f"It has the highest entropy among {scope}. That is the worst match with the classes, not the best.{span}"
-    return f"It has the lowest entropy among {scope}. The classes guided the choice, so its scores against them are optimistic.{span}"
+        return (
+            f"It has the highest entropy among {scope}. That is the worst match with the classes, not the best.{span}"
+        )
+    return (
+        f"It has the lowest entropy among {scope}. The classes guided the choice, so "
+        f"its scores against them are optimistic.{span}"
+    )
 
 
 def structure(one: Clustering) -> str:
@@ -98,16 +98,21 @@ def structure(one: Clustering) -> str:
     if test["found"] == "leak":
         return (
             f"Yes: the borders follow gaps in the data. Near neighbours fall in different clusters "
-            f"{percent(test['leak'])} as often as under random labels, against {percent(test['reference_leak'])} in structureless tables."
+            f"{percent(test['leak'])} as often as under random labels, against "
+            f"{percent(test['reference_leak'])} in structureless tables."
         )
-    versus = f"{fixed(test['silhouette'])}, against {fixed(test['reference_silhouette'])} for the same method on structureless tables"
+    versus = (
+        f"{fixed(test['silhouette'])}, against "
+        f"{fixed(test['reference_silhouette'])} for the same method on structureless tables"
+    )
     if test["found"]:
-        return (
-            f"{'Yes, but they overlap' if test['silhouette'] < 0.25 else 'Yes'}: the silhouette is {versus}."
-        )
+        return f"{'Yes, but they overlap' if test['found'] == 'weak' else 'Yes'}: the silhouette is {versus}."
     if test["silhouette"] > test["needed_silhouette"]:
         return "No structure found: this is one cluster with a few stray rows beside it."
-    return f"No structure found: the silhouette is {versus}, and it would take {fixed(test['needed_silhouette'])} to stand out."
+    return (
+        f"No structure found: the silhouette is {versus}, and it would take "
+        f"{fixed(test['needed_silhouette'])} to stand out."
+    )
 
 
 def stability(run: RunResult) -> str:
@@ -117,11 +122,12 @@ def stability(run: RunResult) -> str:
         return ""
     stable = sum(row["stability"] >= STABLE for row in rows)
     among = f"the {len(rows)} largest" if len(rows) < one["clusters"] else str(len(rows))
-    sentence = f"Over {counted(run.settings['stability'], 'resample')}, {stable} of {among} clusters come back (overlap of {STABLE} or more)"
+    sentence = (
+        f"Over {counted(run.settings['stability'], 'resample')}, {stable} of {among} "
+        f"clusters come back (overlap of {STABLE} or more)"
+    )
     if gone := [str(row["cluster"]) for row in rows if row["stability"] < DISSOLVED]:
-        sentence += (
-            f"; cluster {gone[0]} dissolves" if len(gone) == 1 else f"; clusters {joined(gone)} dissolve"
-        )
+        sentence += f"; cluster {gone[0]} dissolves" if len(gone) == 1 else f"; clusters {joined(gone)} dissolve"
     futile = stable and one["structure"] and not one["structure"]["found"]
     return sentence + (", but a cut through a single cloud can be stable too." if futile else ".")
 
@@ -148,11 +154,10 @@ def grade(one: Clustering) -> str:
 def class_match(one: Clustering, class_entropy: float | None) -> str:
     if one.get("entropy") is None or not class_entropy:
         return ""
-    outliers = (
-        f" These scores leave out the outliers ({percent(one['outlier_share'])})." if one["outliers"] else ""
-    )
+    outliers = f" These scores leave out the outliers ({percent(one['outlier_share'])})." if one["outliers"] else ""
     return (
-        f"They separate the classes {grade(one)}: entropy {fixed(one['entropy'], 3)} bits, against {fixed(class_entropy, 3)} "
+        f"They separate the classes {grade(one)}: entropy "
+        f"{fixed(one['entropy'], 3)} bits, against {fixed(class_entropy, 3)} "
         f"for the classes alone and {fixed(one['shuffled_entropy'], 3)} with shuffled labels. Purity is "
         f"{percent(one['purity'])}, and the adjusted Rand index {fixed(one['ari'])}.{outliers}"
     )
@@ -167,9 +172,7 @@ def usefulness(run: RunResult) -> str:
         return ""
     gain, margin = result["gain"], result["gain_margin"]
     verdict = "Yes" if helps(run) else "No, they hurt" if gain < -margin else "No clear gain"
-    without, with_them = (
-        percent(result["accuracy"][name][0]) for name in ("classifier", "classifier_with_clusters")
-    )
+    without, with_them = (percent(result["accuracy"][name][0]) for name in ("classifier", "classifier_with_clusters"))
     failed = result["folds_without_clusters"]
     return (
         f"{verdict}: logistic regression is right for {with_them} of unseen rows with cluster features and {without} "

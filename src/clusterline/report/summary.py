@@ -13,12 +13,7 @@ COLUMNS = (
 
 
 def summary_table(study: StudyResult) -> dict[str, list[Any]]:
-    rows = [
-        _row(dataset, run, one)
-        for dataset in study.datasets
-        for run in dataset.runs
-        for one in run.clusterings
-    ]
+    rows = [_row(dataset, run, one) for dataset in study.datasets for run in dataset.runs for one in run.clusterings]
     rows.sort(key=lambda row: (row["dataset"], row["run"], row["clusters"]))
     return {column: [row.get(column) for row in rows] for column in COLUMNS}
 

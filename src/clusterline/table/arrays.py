@@ -52,14 +52,10 @@ def as_table(data: Any, levels: list[np.ndarray | None], allow_missing: bool = F
     else:
         values = np.empty(data.shape, order="F")
         for j, known in enumerate(levels):
-            values[:, j] = (
-                _numbers(column_at(data, j)) if known is None else codes_in(column_at(data, j), known)
-            )
+            values[:, j] = _numbers(column_at(data, j)) if known is None else codes_in(column_at(data, j), known)
     if not np.isfinite(values).all():
         for row, j in np.argwhere(np.isinf(values) if allow_missing else ~np.isfinite(values)):
-            raise InputError(
-                f'X holds {values[row, j]} in row {row + 1}, column "{names[j]}". Fill or drop it first.'
-            )
+            raise InputError(f'X holds {values[row, j]} in row {row + 1}, column "{names[j]}". Fill or drop it first.')
     texts = [None if known is None else [str(level) for level in known] for known in levels]
     return Table(values, [Column(name, known) for name, known in zip(names, texts, strict=True)])
 

@@ -18,9 +18,7 @@ def has_leading_zeros(cells: pa.ChunkedArray) -> bool:
         return False
     widths = pc.unique(pc.utf8_length(cells.filter(pc.ascii_is_decimal(cells)))).to_pylist()
     uniform = len(widths) == 1 and (widths[0] > 2 or len(cells) < 10)
-    return (uniform or len(padded) > 1) and not pc.any(
-        pc.match_substring_regex(cells, "[0-9][.,][0-9]")
-    ).as_py()
+    return (uniform or len(padded) > 1) and not pc.any(pc.match_substring_regex(cells, "[0-9][.,][0-9]")).as_py()
 
 
 def spelling(text: str) -> str:
@@ -35,9 +33,7 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().removesuffix(".") or text
 
 
-def encode_categories(
-    cells: pa.ChunkedArray, name: str, letter_case: str
-) -> tuple[np.ndarray, list[str], list[str]]:
+def encode_categories(cells: pa.ChunkedArray, name: str, letter_case: str) -> tuple[np.ndarray, list[str], list[str]]:
     """Codes, their levels in alphabetical order, and a note if spellings were merged."""
     found, raw = _distinct(cells)
     counts: defaultdict[str, int] = defaultdict(int)

@@ -33,9 +33,5 @@ def write_dataset(file: IO[bytes], dataset: Dataset, **extra: np.ndarray) -> Non
 
 def load_dataset(path: str, with_ids: bool = False) -> Dataset:
     facts, arrays = read_bundle(path)
-    table = Table(
-        arrays["values"], [Column(**column) for column in facts.pop("columns")], arrays.get("classes")
-    )
-    return Dataset(
-        table, arrays["rows"], ids=json.loads(arrays["ids"].tobytes()) if with_ids else None, **facts
-    )
+    table = Table(arrays["values"], [Column(**column) for column in facts.pop("columns")], arrays.get("classes"))
+    return Dataset(table, arrays["rows"], ids=json.loads(arrays["ids"].tobytes()) if with_ids else None, **facts)

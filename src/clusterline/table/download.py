@@ -20,13 +20,9 @@ def fetch(url: str, sha256: str) -> Path:
                 return folder / name
         folder /= sha256[:16]  # another file has that name, and pooch would overwrite it
     try:
-        return Path(
-            pooch.retrieve(url, f"sha256:{sha256}", name, folder, downloader=pooch.HTTPDownloader(timeout=30))
-        )
+        return Path(pooch.retrieve(url, f"sha256:{sha256}", name, folder, downloader=pooch.HTTPDownloader(timeout=30)))
     except ValueError as error:
-        raise InputError(
-            f"{url} does not have the sha256 that the config gives, so it was not used."
-        ) from error
+        raise InputError(f"{url} does not have the sha256 that the config gives, so it was not used.") from error
     except OSError as error:
         cause = getattr(getattr(error, "response", None), "status_code", None) or type(error).__name__
         raise InputError(

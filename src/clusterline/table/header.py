@@ -51,9 +51,7 @@ def find_grid(sheet: Sheet, settings: Mapping[str, Any]) -> Grid:
     given = settings.get("names")
     if given and len(given) != len(cells):
         raise InputError(f"has {counted(len(cells), 'column')}, but `names` lists {len(given)}.")
-    return Grid(
-        _unique(given or names or [""] * len(cells)), cells, sheet.categorical, names is not None, notes
-    )
+    return Grid(_unique(given or names or [""] * len(cells)), cells, sheet.categorical, names is not None, notes)
 
 
 def _data_start(top: list[Row], skipped: int, settings: Mapping[str, Any]) -> tuple[int, int | None]:
@@ -76,13 +74,9 @@ def _data_start(top: list[Row], skipped: int, settings: Mapping[str, Any]) -> tu
     if verdict and below and _is_units(top[first + 1]):
         return first + 2, first
     if verdict and len(below) >= 20 and len(top[0]) > 1:
-        votes = [
-            _vote(cell, column) for cell, column in zip(top[first + 1], zip(*below, strict=True), strict=True)
-        ]
+        votes = [_vote(cell, column) for cell, column in zip(top[first + 1], zip(*below, strict=True), strict=True)]
         if votes.count("name") + votes.count("unseen") == len(votes):
-            raise InputError(
-                f"{listed(top[first + 1], 4)} looks like a second header row. Keep one header row."
-            )
+            raise InputError(f"{listed(top[first + 1], 4)} looks like a second header row. Keep one header row.")
     return (first + 1, first) if verdict else (first, None)
 
 
@@ -113,9 +107,7 @@ def _is_header(row: Row, below: list[Row]) -> bool | None:
         return not all(map(is_number, row))
     columns = list(zip(*below, strict=True))
     votes = Counter(_vote(cell, column) for cell, column in zip(row, columns, strict=True))
-    numbers = [
-        (cell, column) for cell, column in zip(row, columns, strict=True) if _vote(cell, column) == "number"
-    ]
+    numbers = [(cell, column) for cell, column in zip(row, columns, strict=True) if _vote(cell, column) == "number"]
     # Years and question numbers make headers that are numbers too: whole, rising, and unlike their columns.
     whole = [int(cell) for cell, _ in numbers if cell.isascii() and cell.isdigit()]
     rising = len(whole) == len(numbers) and whole == sorted(set(whole))
@@ -126,9 +118,7 @@ def _is_header(row: Row, below: list[Row]) -> bool | None:
     if counting and len(whole) >= 3 and not votes["seen"]:
         return True if (foreign and whole[0] == 0) or votes["unseen"] else None
     if votes["number"]:
-        return (
-            None if not votes["seen"] and ((foreign and counting) or (rising and votes["unseen"])) else False
-        )
+        return None if not votes["seen"] and ((foreign and counting) or (rising and votes["unseen"])) else False
     if not votes["seen"] or _only_in_copies(row, below):
         return True
     return None if votes["unseen"] >= votes["seen"] else False
@@ -153,9 +143,7 @@ def _refuse_foreign_rows(cells: list[pa.ChunkedArray], names: list[str] | None) 
     for column in cells if rows > 2 else []:
         if last := column[rows - 1].as_py():
             if _TOTAL.fullmatch(last) and pc.index(column, last).as_py() == rows - 1:
-                raise InputError(
-                    f'the last row ("{last[:40]}") looks like a total or a note, not data. Remove it.'
-                )
+                raise InputError(f'the last row ("{last[:40]}") looks like a total or a note, not data. Remove it.')
             break
 
 

@@ -20,14 +20,10 @@ def read_new_rows(
     with naming(path):
         known = reading["file_columns"]
         reader = Reader(path, {"decimal": reading["decimal"], "expected": known, **options}, "")
-        if not reader.grid.has_header or (
-            reading["by_position"] and not {c.name for c in columns} <= {*reader.names}
-        ):
+        if not reader.grid.has_header or (reading["by_position"] and not {c.name for c in columns} <= {*reader.names}):
             layouts = {len(columns): [column.name for column in columns], len(known): known}
             if len(reader.names) not in layouts:
-                raise InputError(
-                    f"has no header that names the model's columns: {listed(c.name for c in columns)}."
-                )
+                raise InputError(f"has no header that names the model's columns: {listed(c.name for c in columns)}.")
             reader.names = layouts[len(reader.names)]
         values = np.empty((len(reader.cells[0]), len(columns)), order="F")
         for place, column in enumerate(columns):

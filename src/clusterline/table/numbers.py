@@ -78,9 +78,7 @@ def _plain(cells: pa.ChunkedArray) -> np.ndarray | None:
 
 def _parse_written(cells: pa.ChunkedArray, name: str, mark: str | None, likely: str | None) -> np.ndarray:
     if mark is None:
-        for row in np.flatnonzero(np.asarray(pc.match_substring_regex(cells, "[.,]")) & are_numbers(cells))[
-            :1
-        ]:
+        for row in np.flatnonzero(np.asarray(pc.match_substring_regex(cells, "[.,]")) & are_numbers(cells))[:1]:
             if likely is None or "," in cells[row].as_py():
                 raise InputError(
                     f'row {row + 1}, column "{name}": "{cells[row]}" could hold a decimal mark or a thousands '
@@ -93,9 +91,7 @@ def _parse_written(cells: pa.ChunkedArray, name: str, mark: str | None, likely: 
     if len(units) > 1:
         raise InputError(f'column "{name}" mixes the units {" and ".join(units)}. Convert it to one.')
     bare = pc.replace_substring_regex(cells, f"[{',' if mark == '.' else '.'}{_SPACES}{_UNITS}+]", "")
-    return (
-        pc.replace_substring(pc.replace_substring(bare, _MINUS, "-"), ",", ".").cast(pa.float64()).to_numpy()
-    )
+    return pc.replace_substring(pc.replace_substring(bare, _MINUS, "-"), ",", ".").cast(pa.float64()).to_numpy()
 
 
 def _stray(cells: pa.ChunkedArray, row: int, name: str) -> InputError:

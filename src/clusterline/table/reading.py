@@ -58,10 +58,7 @@ class Reader:
         if not isinstance(given, Mapping):
             return {j: [str(value) for value in given] for j in range(len(self.names))}
         key = f"{self.key}na_values"
-        return {
-            find_column(name, self.names, key): [str(value) for value in values]
-            for name, values in given.items()
-        }
+        return {find_column(name, self.names, key): [str(value) for value in values] for name, values in given.items()}
 
     def text(self, j: int) -> pa.ChunkedArray:
         """The column with its `na_values` blanked."""
@@ -103,16 +100,12 @@ def dataset_from(reader: Reader) -> Dataset:
     settings = reader.settings
     label, identifier = reader.find("label"), reader.find("id")
     left_out = {*label, *identifier, *reader.find("ignore")}
-    chosen = [
-        j for j in dict.fromkeys(reader.find("columns") or range(len(reader.names))) if j not in left_out
-    ]
+    chosen = [j for j in dict.fromkeys(reader.find("columns") or range(len(reader.names))) if j not in left_out]
     if not chosen:
         raise InputError("no column is left to cluster on.")
     values, columns = np.empty((len(reader.cells[0]), len(chosen)), order="F"), []
     for place, j in enumerate(chosen):
-        values[:, place], levels = (
-            (reader.numbers(j), None) if reader.holds_numbers(j) else reader.categories(j)
-        )
+        values[:, place], levels = (reader.numbers(j), None) if reader.holds_numbers(j) else reader.categories(j)
         columns.append(Column(reader.names[j], levels, levels is None and looks_like_codes(values[:, place])))
     classes, class_names = _classes(reader, label[0]) if label else (None, [])
     table = Table(values, columns, classes)
@@ -158,16 +151,10 @@ def _classes(reader: Reader, j: int) -> tuple[np.ndarray, list[str]]:
 
 def _idle_columns(table: Table) -> list[str]:
     constant = [
-        c.name
-        for c, v in zip(table.columns, table.values.T, strict=True)
-        if not np.fmin.reduce(v) < np.fmax.reduce(v)
+        c.name for c, v in zip(table.columns, table.values.T, strict=True) if not np.fmin.reduce(v) < np.fmax.reduce(v)
     ]
     unique = [c.name for c in table.columns if c.levels and len(c.levels) > max(20, 0.8 * len(table))]
     return [
         *([f"Constant, so it carries nothing: {listed(constant)}."] if constant else []),
-        *(
-            [f"Nearly every row differs in {listed(unique)}, like an id. Consider `id` or `ignore`."]
-            if unique
-            else []
-        ),
+        *([f"Nearly every row differs in {listed(unique)}, like an id. Consider `id` or `ignore`."] if unique else []),
     ]

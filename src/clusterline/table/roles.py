@@ -13,7 +13,8 @@ _ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uuid|mrn)|id[ _.-].*|index|row|unname
 _DATE_NAME = re.compile(r"(?i)(.*[ _.-])?(year|date|datum|timestamp|dob)([ _.-].*)?")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
-    rf"(?i)(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){{1,2}}|\d{{4}}-(0\d|1[012])|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}"
+    rf"(?i)(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){{1,2}}|\d{{4}}-(0\d|1[012])"
+    rf"|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}"
     rf"|{_MONTH} (\d\d?,? )?\d{{4}})([ T,].*)?|\d\d?:\d\d(:\d\d)?( ?[ap]m)?"
 )
 MOST_CATEGORIES = 200
@@ -31,10 +32,7 @@ def guess_roles(reader: Reader, columns: list[int]) -> dict[int, Role]:
     few = sum(role.kind == "category" or 0 < role.codes <= 3 for role in roles.values())
     # Small whole numbers are ratings or counts, unless the table is made of categories and nothing is measured.
     all_codes = all(role.codes for role in numbers) and few > sum(role.codes > 3 for role in numbers) * 2
-    return {
-        j: Role("category") if role.codes == 2 or (role.codes and all_codes) else role
-        for j, role in roles.items()
-    }
+    return {j: Role("category") if role.codes == 2 or (role.codes and all_codes) else role for j, role in roles.items()}
 
 
 def _guess(reader: Reader, j: int) -> Role:
@@ -53,7 +51,7 @@ def _guess(reader: Reader, j: int) -> Role:
         return Role("id", "an identifier")
     if is_number:
         return _guess_number(name, reader.numbers(j))
-    if distinct > MOST_CATEGORIES and distinct > len(present) / 20 or distinct > max(5, len(present) / 2):
+    if (distinct > MOST_CATEGORIES and distinct > len(present) / 20) or distinct > max(5, len(present) / 2):
         words = np.mean([len(text.split()) for text in sample])
         if words < 3 and distinct > 0.9 * len(cells):
             return Role("id", "different in nearly every row")

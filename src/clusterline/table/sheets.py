@@ -96,9 +96,7 @@ def _delimited(text: str, separator: str | None) -> Sheet:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(body.encode()),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 24),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, invalid_row_handler=on_ragged
-            ),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, invalid_row_handler=on_ragged),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
     except pa.ArrowInvalid as error:
@@ -112,13 +110,9 @@ def _delimited(text: str, separator: str | None) -> Sheet:
         ) from error
     cells = [_trimmed(column) for column in table.columns]
     for column in cells if '"' in body else []:
-        swallowed = pc.match_substring_regex(
-            column, f"(\\n[^\\n]*?([{separator}][^\\n]*?){{{width - 1}}}){{2}}"
-        )
+        swallowed = pc.match_substring_regex(column, f"(\\n[^\\n]*?([{separator}][^\\n]*?){{{width - 1}}}){{2}}")
         if (row := pc.index(swallowed, True).as_py()) >= 0:
-            raise InputError(
-                f'a quote before "{column[row].as_py().splitlines()[0][:40]}" is not closed on its line.'
-            )
+            raise InputError(f'a quote before "{column[row].as_py().splitlines()[0][:40]}" is not closed on its line.')
     return Sheet(cells, decimal=None if separator == ";" else ".", skipped=skipped)
 
 
@@ -126,9 +120,7 @@ def _layout(top: str, separator: str) -> tuple[float, int, int, int]:
     """How well the separator fits; the table's width; the lines above the table; and where it starts."""
     stream = io.StringIO(top, newline="")
     records, starts = [], [0]
-    for record in islice(
-        csv.reader(iter(stream.readline, ""), delimiter=separator, skipinitialspace=True), 300
-    ):
+    for record in islice(csv.reader(iter(stream.readline, ""), delimiter=separator, skipinitialspace=True), 300):
         if any(cell.strip() for cell in record):
             records.append(record)
             starts.append(0)
@@ -163,15 +155,13 @@ def _workbook(content: bytes, name: str | None) -> Sheet:
 
 
 def _parquet(content: bytes) -> Sheet:
-    import pyarrow.parquet
+    from pyarrow.parquet import ParquetFile
 
     try:
-        table = pyarrow.parquet.ParquetFile(pa.BufferReader(content)).read()
+        table = ParquetFile(pa.BufferReader(content)).read()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"cannot be read as Parquet ({error}).") from error
-    table = table.select(
-        [j for j, name in enumerate(table.column_names) if not name.startswith("__index_level_")]
-    )
+    table = table.select([j for j, name in enumerate(table.column_names) if not name.startswith("__index_level_")])
     opaque = (pa.types.is_nested, pa.types.is_binary, pa.types.is_large_binary, pa.types.is_fixed_size_binary)
     cells = [
         _as_text(column.to_pylist()) if any(test(column.type) for test in opaque) else _trimmed(column)

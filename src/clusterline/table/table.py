@@ -44,9 +44,7 @@ class Table:
         return np.array([column.categorical for column in self.columns], dtype=bool)
 
     def take(self, rows: np.ndarray) -> Self:
-        return replace(
-            self, values=self.values[rows], classes=None if self.classes is None else self.classes[rows]
-        )
+        return replace(self, values=self.values[rows], classes=None if self.classes is None else self.classes[rows])
 
 
 def find_column(wanted: str | int, names: list[str], key: str) -> int:

@@ -23,9 +23,7 @@ def count_neighbours(tree: Tree, limit: float, enough: int) -> np.ndarray:
 
 
 @kernel
-def _count(
-    tree: Tree, leaves: np.ndarray, limit: float, enough: int, counts: np.ndarray, sums: np.ndarray
-) -> None:
+def _count(tree: Tree, leaves: np.ndarray, limit: float, enough: int, counts: np.ndarray, sums: np.ndarray) -> None:
     for home in leaves:
         done = leaf = home
         while leaf >= 0:
@@ -97,7 +95,5 @@ def groups_in_reach(
     """The border rule for new rows: the first group with a core within eps, or -1."""
     tree = build_tree(np.concatenate([rows, cores]), distance)
     ranks = np.concatenate([np.full(len(rows), UNREACHED), groups])[tree.rows]
-    found = tree.by_row(reach_borders(tree, limit_for(distance, eps), ranks, tree.rows < len(rows)))[
-        : len(rows)
-    ]
+    found = tree.by_row(reach_borders(tree, limit_for(distance, eps), ranks, tree.rows < len(rows)))[: len(rows)]
     return np.where(found == UNREACHED, -1, found)

@@ -17,10 +17,6 @@ def shortest_decimal(low: float, high: float, avoid: np.ndarray, tolerance: floa
         for step in sorted(range(nearest - 20, nearest + 21), key=lambda n: abs(n * 10.0**exponent - middle)):
             value = float(f"{step}e{exponent}")
             below, above = value * (1 - tolerance / 4), value * (1 + tolerance / 4)
-            if (
-                low < below
-                and above < high
-                and np.searchsorted(avoid, below) == np.searchsorted(avoid, above, "right")
-            ):
+            if low < below and above < high and np.searchsorted(avoid, below) == np.searchsorted(avoid, above, "right"):
                 return value
     return middle

@@ -30,9 +30,7 @@ def list_events(neighbours: Neighbours, edges: Edges, min_points: int) -> Events
 
 
 @kernel
-def _list(
-    neighbours: Neighbours, edges: Edges, core: np.ndarray, times: np.ndarray, points: np.ndarray
-) -> int:
+def _list(neighbours: Neighbours, edges: Edges, core: np.ndarray, times: np.ndarray, points: np.ndarray) -> int:
     count = 0
     for p in range(len(core)):
         times[count], points[count, 0], points[count, 1] = core[p], p, p

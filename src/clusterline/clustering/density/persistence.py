@@ -30,12 +30,8 @@ def persistence_scores(intervals: States, tried: np.ndarray, rows: int) -> np.nd
     """The score of the clustering at each of the sorted times `tried`."""
     at = np.log(np.maximum(tried, 1e-300))
     reach = max(2.0, (at[-1] - at[0]) / 2)
-    ladder = np.linspace(
-        max(at[0] - reach, min(at[0], _log_edges(intervals.times)[0])), at[-1] + reach, STEPS
-    )
-    here, along = (
-        np.maximum(np.searchsorted(intervals.times, t, "right") - 1, 0) for t in (tried, np.exp(ladder))
-    )
+    ladder = np.linspace(max(at[0] - reach, min(at[0], _log_edges(intervals.times)[0])), at[-1] + reach, STEPS)
+    here, along = (np.maximum(np.searchsorted(intervals.times, t, "right") - 1, 0) for t in (tried, np.exp(ladder)))
     changed = ~(np.abs(intervals.balance[along] - intervals.balance[here, None]) <= DRIFT)
     changed[:, [0, -1]] = True
     margin = np.where(changed, np.abs(ladder - at[:, None]), np.inf).min(axis=1)

@@ -62,9 +62,7 @@ def search(
         f"A search of {rows:,} rows and {classes.max() + 1:,} classes up to MinPts {sizes[-1]}",
         "Lower the top of min_points, or use a label with fewer classes.",
     )
-    limits = Limits(
-        int(clusters[0]), int(clusters[1]), int((np.arange(rows + 1) / rows < max_outliers).sum()) - 1
-    )
+    limits = Limits(int(clusters[0]), int(clusters[1]), int((np.arange(rows + 1) / rows < max_outliers).sum()) - 1)
     neighbours = nearest_neighbours(tree, sizes[-1])
     edges = spanning_tree(tree, neighbours)
     ladder = np.unique(np.array(grid, float)) if grid else _ladder(distance, neighbours.sums, edges.sums)
@@ -72,9 +70,7 @@ def search(
 
     def visit(m: int) -> tuple[Setting | None, tuple, States]:
         events = list_events(neighbours, edges, m)
-        intervals, probed = sweep(
-            events, neighbours, tree.rows, classes, limits, distance.to_sum(ladder), tolerance
-        )
+        intervals, probed = sweep(events, neighbours, tree.rows, classes, limits, distance.to_sum(ladder), tolerance)
         states = probed if grid else intervals
         starts = ladder if grid else distance.from_sum(intervals.times)
         ends = ladder if grid else np.append(starts[1:], np.inf)
@@ -104,11 +100,7 @@ def search(
         )
     best = min(winner for winner in winners if winner)
     events = list_events(neighbours, edges, best.min_points)
-    eps = (
-        best.low
-        if grid
-        else shortest_decimal(best.low, best.high, distance.from_sum(events.times), TOLERANCE)
-    )
+    eps = best.low if grid else shortest_decimal(best.low, best.high, distance.from_sum(events.times), TOLERANCE)
     seen = States(*(np.concatenate(parts) for parts in zip(*probes, strict=True)))
     table = {
         "min_points": np.repeat(sizes, len(ladder)),
@@ -127,9 +119,7 @@ def _ladder(distance: Distance, neighbour_sums: np.ndarray, edge_sums: np.ndarra
     if len(gaps) == 0:
         return np.array([0.5, 1.0])
     top = max(gaps.max(), distance.from_sum(neighbour_sums[:, -1].max()))
-    return np.unique(
-        [float(f"{eps:.4g}") for eps in np.geomspace(np.quantile(gaps, 0.1) / 3, top * 1.1, MAP_STEPS)]
-    )
+    return np.unique([float(f"{eps:.4g}") for eps in np.geomspace(np.quantile(gaps, 0.1) / 3, top * 1.1, MAP_STEPS)])
 
 
 def _nearest_miss(states: States, limits: Limits, starts: np.ndarray, m: int) -> tuple:

@@ -21,9 +21,7 @@ def spanning_tree(tree: Tree, neighbours: Neighbours) -> Edges:
     points = len(tree.rows)
     core = neighbours.sums[:, -1].copy()
     component, leaves = np.arange(points), tree.leaves()
-    chosen, offers = (
-        Edges(np.zeros(points, np.int64), np.zeros(points, np.int64), np.zeros(points)) for _ in "12"
-    )
+    chosen, offers = (Edges(np.zeros(points, np.int64), np.zeros(points, np.int64), np.zeros(points)) for _ in "12")
     floor = core.copy()  # no edge out of a point's component, from that point, weighs less
     count = 0
     while count < points - 1:

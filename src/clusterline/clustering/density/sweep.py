@@ -40,11 +40,7 @@ class Limits(NamedTuple):
     outliers: int  # at most this many
 
     def allow(self, states: States) -> np.ndarray:
-        return (
-            (states.clusters >= self.fewest)
-            & (states.clusters <= self.most)
-            & (states.outliers <= self.outliers)
-        )
+        return (states.clusters >= self.fewest) & (states.clusters <= self.most) & (states.outliers <= self.outliers)
 
 
 def sweep(
@@ -61,15 +57,11 @@ def sweep(
     Events within a relative `tolerance` count as one. Intervals outside the limits get no entropy.
     """
     intervals, probed = (
-        States(
-            np.empty(size), np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size), np.empty(size)
-        )
+        States(np.empty(size), np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size), np.empty(size))
         for size in (len(events.times) + 1, len(probes))
     )
     state = start_tallies(rows, classes)
-    count = _sweep(
-        events, neighbours, state, limits, probes, tolerance, bit_unit(len(rows)), intervals, probed
-    )
+    count = _sweep(events, neighbours, state, limits, probes, tolerance, bit_unit(len(rows)), intervals, probed)
     return States(*(part[:count].copy() for part in intervals)), probed
 
 
@@ -133,9 +125,7 @@ def _record(state: Tallies, unit: float, scored: bool, time: float, into: States
     totals = state.totals
     inside = len(state.parent) - totals[OUTLIERS]
     into.times[place], into.clusters[place], into.outliers[place] = time, totals[CLUSTERS], totals[OUTLIERS]
-    into.entropy[place] = (
-        np.rint(totals[CLASS_BITS] / unit / totals[LABELLED] * 1e9) / 1e9 if scored else np.nan
-    )
+    into.entropy[place] = np.rint(totals[CLASS_BITS] / unit / totals[LABELLED] * 1e9) / 1e9 if scored else np.nan
     into.balance[place] = (state.x_log_x[inside] - totals[SIZE_BITS]) / unit / inside
 
 
@@ -155,10 +145,7 @@ def _sweep(
     for event in range(len(events.times) + 1):
         then = events.times[event] if event < len(events.times) else np.inf
         gap = then > now * (1 + tolerance)
-        allowed = (
-            limits.fewest <= state.totals[CLUSTERS] <= limits.most
-            and state.totals[OUTLIERS] <= limits.outliers
-        )
+        allowed = limits.fewest <= state.totals[CLUSTERS] <= limits.most and state.totals[OUTLIERS] <= limits.outliers
         if state.totals[UNSETTLED] and ((gap and allowed) or (probe < len(probes) and probes[probe] < then)):
             _settle(state, events, neighbours, now)
         while probe < len(probes) and probes[probe] < then:

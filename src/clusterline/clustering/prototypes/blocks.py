@@ -40,7 +40,7 @@ def pack_columns(columns: list[np.ndarray], levels: list[int]) -> Blocks:
 
 def pack_small_integers(values: np.ndarray) -> tuple[Blocks, np.ndarray] | None:
     """Blocks and each column's minimum, in one pass, if no column spans more than a byte."""
-    cells = _empty(*values.shape, np.uint8)
+    cells = _empty(len(values), values.shape[1], np.uint8)
 
     def part(first: int, last: int) -> tuple[np.ndarray, np.ndarray]:
         low, high = values[0].copy(), values[0].copy()

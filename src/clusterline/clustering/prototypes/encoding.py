@@ -25,9 +25,7 @@ class Encoded:
     def encode_starts(self, starts: Any) -> np.ndarray:
         starts = np.array(starts, dtype=object)
         if starts.ndim != 2 or starts.shape[1] != len(self.levels):
-            raise InputError(
-                f"init has shape {starts.shape}; give one row of {len(self.levels)} values per cluster."
-            )
+            raise InputError(f"init has shape {starts.shape}; give one row of {len(self.levels)} values per cluster.")
         codes = np.column_stack([codes_in(starts[:, j], levels) for j, levels in enumerate(self.levels)])
         for row, j in np.argwhere(codes < 0):
             raise InputError(f"init holds {starts[row, j]!r} in column {j + 1}, where the data never does.")

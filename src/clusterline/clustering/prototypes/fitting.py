@@ -16,7 +16,7 @@ def fit_prototypes(
     features: Table, distance: Distance, settings: Mapping[str, Any], seed: int | None, **stop: float
 ) -> Model:
     columns, levels = list(features.values.T), {}
-    for j in np.flatnonzero(distance.terms.kinds == MISMATCH):
+    for j in np.flatnonzero(distance.terms.kinds == MISMATCH).tolist():
         if (known := features.columns[j].levels) is not None:
             levels[j] = np.arange(len(known), dtype=float)
         else:
@@ -27,6 +27,4 @@ def fit_prototypes(
     centres = codes.astype(float)
     for j, values in levels.items():
         centres[:, j] = values[codes[:, j].astype(int)]
-    return centre_model(
-        groups, centres, distance, cost, centre="core" if blocks.levels.all() else "prototype"
-    )
+    return centre_model(groups, centres, distance, cost, centre="core" if blocks.levels.all() else "prototype")
