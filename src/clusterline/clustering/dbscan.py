@@ -10,10 +10,10 @@ from clusterline.clustering.density.linking import link_cores
 from clusterline.clustering.density.union_find import connect
 from clusterline.clustering.model import Model, Rule, centres_of, number_clusters
 from clusterline.distances.metric import Distance, chosen_distance
-from clusterline.distances.neighbours import nearest_neighbours
+from clusterline.distances.pairwise import by_column, sums_between
 from clusterline.distances.tree import Tree, build_tree
 from clusterline.distances.wide import near_pairs
-from clusterline.table.table import Table
+from clusterline.table.table import Table, sample_rows
 
 # A sample is less dense than its table, so the same eps would mean something else.
 REFIT_ROWS = None
@@ -34,7 +34,7 @@ def model_at(values: np.ndarray, tree: Tree, distance: Distance, eps: float, min
     labels, numbers = number_clusters(groups, groups.max() + 1)
     details: dict[str, Any] = {"eps": float(eps), "min_points": int(min_points), "centre": "mean"}
     if not core.any():
-        details["notes"] = [f"Every row is an outlier. {_advice(tree, distance, min_points)}"]
+        details["notes"] = [f"Every row is an outlier. {_advice(values, distance, min_points)}"]
     rule = Rule(distance, values[core], groups[core], numbers, float(eps))
     return Model(labels, np.nan, centres_of(values, labels, distance), rule, details)
 
@@ -65,8 +65,9 @@ def _rank_cores(tree: Tree, core: np.ndarray, roots: np.ndarray) -> np.ndarray:
     return ranks[roots]
 
 
-def _advice(tree: Tree, distance: Distance, min_points: int) -> str:
-    if min_points > len(tree.rows):
-        return f"min_points is {min_points}, but there are only {len(tree.rows)} rows."
-    reach = distance.from_sum(nearest_neighbours(tree, min_points).sums[:, -1])
-    return f"Try eps: {np.quantile(reach, 0.9):.3g}, at which about nine rows in ten are core points."
+def _advice(values: np.ndarray, distance: Distance, min_points: int) -> str:
+    if min_points > len(values):
+        return f"min_points is {min_points}, but there are only {len(values)} rows."
+    columns, some = by_column(values), values[sample_rows(len(values), 100, 0), None]
+    sums = [np.partition(sums_between(row, columns, distance.terms)[0], min_points - 1)[min_points - 1] for row in some]
+    return f"Try eps: {distance.from_sum(np.quantile(sums, 0.9)):.3g}, at which about nine rows in ten are core points."

@@ -40,7 +40,7 @@ def scatter(
         if style <= IN_LEGEND:
             handles.append(line)
             labels.append(short(names[style], 16))
-    for number, (x, y) in enumerate([] if centres is None else centres[: 2 * IN_LEGEND], 1):
+    for number, (x, y) in enumerate([] if centres is None else _apart(centres[: 2 * IN_LEGEND], points), 1):
         badge = {
             "boxstyle": "circle,pad=0.2",
             "fc": "white",
@@ -77,3 +77,12 @@ def scatter(
         columnspacing=0.8,
     )
     return figure
+
+
+def _apart(centres: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Nudge a mark sideways if it would hide an earlier one."""
+    marks, size = centres.copy(), 0.025 * np.maximum(np.ptp(points, axis=0), 1e-9)
+    for i in range(len(marks)):
+        while (np.abs(marks[:i] - marks[i]) < size).all(axis=1).any() and marks[i, 0] + size[0] / 2 > marks[i, 0]:
+            marks[i, 0] += size[0] / 2
+    return marks

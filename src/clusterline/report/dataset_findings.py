@@ -136,7 +136,7 @@ def _class_columns(dataset: DatasetResult) -> str:
     if not dataset.table.get("class_entropy"):
         return ""
     top = joined(f"{name} ({share:.0%})" for name, share in dataset.table["class_columns"][:4])
-    return f"Taken one at a time, the classes account for most variation in {top}.{_richest(dataset)}"
+    return f"Taken one at a time: {top}, by the share of their variation between the classes.{_richest(dataset)}"
 
 
 def _richest(dataset: DatasetResult) -> str:

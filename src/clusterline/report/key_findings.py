@@ -2,7 +2,7 @@
 
 from clusterline.errors import counted
 from clusterline.report.results import Clustering, DatasetResult, RunResult
-from clusterline.report.run_findings import explained, grade, headline, helps
+from clusterline.report.run_findings import explained, grade, headline, helps, tested_silhouette
 from clusterline.report.words import fixed, percent
 
 
@@ -26,7 +26,7 @@ def _real(dataset: DatasetResult) -> list[RunResult]:
             worst,
             test["found"] == "weak",
             test["found"] != "leak",
-            test["reference_silhouette"] - test["silhouette"],
+            test["needed_silhouette"] - test["silhouette"],
             run.name,
         )
 
@@ -45,7 +45,7 @@ def _structure(dataset: DatasetResult) -> str:
     run, test = real[0], real[0].pick["structure"]
     weak = test["found"] == "weak"
     evidence = (
-        f"silhouette {fixed(test['silhouette'])}, against {fixed(test['reference_silhouette'])} on structureless tables"
+        f"silhouette {tested_silhouette(run.pick)}, against {fixed(test['reference_silhouette'])} on structureless tables"
         if test["found"] != "leak"
         else "their borders follow gaps in the data"
     )
@@ -61,7 +61,7 @@ def _groups(dataset: DatasetResult) -> str:
     if not (real := _real(dataset)):
         return ""
     rows = real[0].pick["rows"]
-    parts = [f"Cluster {row['cluster']} ({row['share']:.0%} of rows): {row['description']}." for row in rows[:3]]
+    parts = [f"Cluster {row['cluster']} ({percent(row['share'])} of rows): {row['description']}." for row in rows[:3]]
     return " ".join(parts) + (
         f" There are {real[0].pick['clusters'] - 3} smaller ones."
         if len(rows) > 4

@@ -92,6 +92,12 @@ def search_choice(one: Clustering) -> str:
     )
 
 
+def tested_silhouette(one: Clustering) -> str:
+    """The structure test scores fewer rows of a large table, so its figure can differ a little."""
+    tested = fixed(one["structure"]["silhouette"])
+    return tested if tested == fixed(one["silhouette"]) else f"{tested} on a sample"
+
+
 def structure(one: Clustering) -> str:
     if not (test := one["structure"]):
         return ""
@@ -102,7 +108,7 @@ def structure(one: Clustering) -> str:
             f"{percent(test['reference_leak'])} in structureless tables."
         )
     versus = (
-        f"{fixed(test['silhouette'])}, against "
+        f"{tested_silhouette(one)}, against "
         f"{fixed(test['reference_silhouette'])} for the same method on structureless tables"
     )
     if test["found"]:
@@ -138,7 +144,11 @@ def drivers(one: Clustering) -> str:
         for column in one["profile"][:3]
         if column["importance"] >= 0.005
     ]
-    return f"The clusters account for most variation in {joined(top)}." if top and one["clusters"] > 1 else ""
+    return (
+        f"Mainly {joined(top)}, by the share of their variation that lies between the clusters."
+        if top and one["clusters"] > 1
+        else ""
+    )
 
 
 def explained(one: Clustering) -> float:

@@ -18,6 +18,7 @@ import pyarrow.csv
 from bs4.dammit import UnicodeDammit
 
 from clusterline.errors import InputError, listed, suggestion
+from clusterline.machine import require_memory
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 # On a tie the earlier one wins: commas also occur inside numbers.
@@ -36,6 +37,9 @@ class Sheet:
 def open_sheet(path: Path, settings: Mapping[str, Any]) -> Sheet:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     try:
+        require_memory(
+            8 * path.stat().st_size, "reading it", "Save fewer rows or columns, and set `path` to that file."
+        )
         content = gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"cannot be read ({getattr(error, 'strerror', None) or error}).") from error
