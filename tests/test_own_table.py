@@ -18,6 +18,8 @@ from clusterline.clustering.saved import load_model
 from clusterline.commands.assign import assign
 from clusterline.commands.init import init
 from clusterline.config.study import load_study
+from clusterline.table.new_rows import read_new_rows
+from clusterline.table.reading import read_dataset
 
 STORED = ROOT / "tests/stored/format-1"
 
@@ -57,6 +59,41 @@ def test_init_explains_each_column_and_never_overwrites(tmp_path):
     with pytest.raises(InputError, match="never overwrites"):
         init(tmp_path / "sheet.csv", None, tmp_path / "config.yaml", [])
     assert (tmp_path / "config.yaml").read_text() == text
+
+
+def test_init_sees_through_numeric_ids_dates_and_missing_codes(tmp_path):
+    rng = np.random.default_rng(0)
+    columns = {
+        "Respondent": rng.choice(9000, 60, replace=False),
+        "admitted": pd.date_range("2024-01-01", periods=60).strftime("%Y%m%d"),
+        "StartDate": rng.integers(1.7e9, 1.71e9, 60),
+        "Income per year": rng.integers(2000, 90_000, 60),
+        "rating": [99, *rng.integers(1, 6, 59)],
+        "ticked": rng.choice(["1", ""], 60),
+    }
+    pd.DataFrame(columns).to_csv(tmp_path / "t.csv", index=False)
+    init(tmp_path / "t.csv", None, tmp_path / "config.yaml", [])
+    dataset = load_study(tmp_path / "config.yaml").datasets["t"]
+    assert [dataset[key] for key in ("id", "ignore", "numeric", "categorical", "na_values")] == [
+        "Respondent",
+        ["admitted", "StartDate"],
+        ["Income per year", "rating"],
+        ["ticked"],
+        {"rating": ["99"]},
+    ]
+
+
+def test_new_rows_are_read_as_the_fit_read_its_own(tmp_path):
+    def new_rows(fitted, new, **options):
+        (tmp_path / "a.tsv").write_text(fitted)
+        (tmp_path / "b.tsv").write_text(new)
+        dataset = read_dataset(tmp_path / "a.tsv", {})
+        return read_new_rows(tmp_path / "b.tsv", dataset.table.columns, dataset.reading, options)[0].values[0]
+
+    assert new_rows("pay\tbmi\n4.445\t25,6\n", "pay\tbmi\n4.445\t25\n").tolist() == [4445, 25]
+    assert np.isnan(new_rows("a\tb\n1\t2\n", "a\tb\n999\t2\n", na_values=["999"])[0])
+    with pytest.raises(InputError, match="names="):
+        new_rows("30\t110\n45\t130\n", "sbp\tage\n110\t30\n")
 
 
 def test_init_says_how_to_give_a_setting(tmp_path):

@@ -103,6 +103,11 @@ def test_a_resaved_form_reads_like_the_clean_file(read, name):
         (CLEAN.replace("Süd,None", 'Süd,"None', 1).replace('"Nord, alt"', "Nord"), {}, "quote"),
         (CLEAN + CLEAN, {}, "row 7 repeats the header"),
         (CLEAN + "Total,9,9,,\n", {}, "looks like a total"),
+        (CLEAN + "Total (n=6),9,9,,\n* provisional,,,,\n", {}, "row 7 .* looks like a total"),
+        ("a,b\n" + "1,2\n3,5\n" * 6 + "24,42\n", {}, "holds the sums"),
+        ("a,b,c\nyears,kg,\n" + "1,2,x\n3,5,y\n" * 12, {}, "second header row"),
+        ("0,15,30,60\n5.1,7.7,6.2,5.5\n4.9,8.1,6.6,5.0\n", {}, "header: true"),
+        ("lead\n" + "ND\n" * 30 + "".join(f"0.{i}\n" for i in range(11, 25)), {}, '"ND" is not a number'),
         ("gene,x\nAa,1\naa,2\nAA,3\n", {}, "letter_case"),
         ("2019,2020\n5,7\n6,8\n", {}, "header: true"),
         ("a,b\n", {}, "no rows"),
@@ -130,6 +135,12 @@ def test_settings_resolve_ambiguity(read):
     assert read("2019,2020\n5,7\n6,8\n", header=True).table.names == ["2019", "2020"]
     assert read("gene\nAa\naa\nAA\n", letter_case="keep").table.columns[0].levels == ["AA", "Aa", "aa"]
     assert cells(read("city,x\nЯлд,1\n".encode("cp1251"), encoding="cp1251")) == [["Ялд", 1]]
+
+
+def test_unusual_headers(read):
+    assert cells(read("bmi\n29,8\n31,5\n")) == [[29.8], [31.5]]
+    assert cells(read('Q1,Q2\nHow?,Why?\n"{""ImportId"":""1""}",x\na,b\n')) == [["a", "b"]]
+    assert read("id,score,,\n1,64,2,9\n2,70,1,8\n3,55,2,7\n", header=True).total_rows == 3
 
 
 def test_a_workbook_with_two_tables_needs_a_sheet(read):

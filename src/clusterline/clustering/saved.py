@@ -68,7 +68,10 @@ def model_files(model: SavedModel) -> dict[str, bytes]:
 def load_model(folder: Path) -> SavedModel:
     if not (folder / "model.json").is_file():
         nearby = sorted(path.parent for pattern in ("*", "runs/*") for path in folder.glob(f"{pattern}/model.json"))
-        nearby = nearby or sorted(path.parent for path in folder.parent.glob("*/model.json"))
+        nearby = nearby or sorted(
+            (path.parent for path in folder.parent.glob("*/model.json")),
+            key=lambda path: (not path.name.startswith(folder.name), path),
+        )
         hint = (
             f"Try {', '.join(map(str, nearby[:6]))}." if nearby else "Give a run's folder, such as results/runs/NAME."
         )

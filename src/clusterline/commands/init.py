@@ -13,6 +13,7 @@ from clusterline.errors import InputError, counted, listed
 from clusterline.features.scaling import fit_scaling
 from clusterline.pipeline.terminal import say
 from clusterline.table.dataset import Dataset
+from clusterline.table.oddities import missing_codes
 from clusterline.table.reading import Reader, dataset_from, naming
 from clusterline.table.roles import guess_roles
 
@@ -22,6 +23,8 @@ LABEL_NAMES = ("class", "label", "target")
 def init(path: Path, label: str | None, output: Path, assignments: list[str]) -> None:
     if os.path.lexists(output):
         raise InputError(f"{output} exists, and init never overwrites. Name another file with --output.")
+    if not output.parent.is_dir():
+        raise InputError(f"there is no folder {output.parent} to write {output.name} in.")
     settings = dataset_options(assignments)
     if label is not None:
         settings["label"] = int(label) if re.fullmatch("[0-9]{1,9}", label) else label
@@ -30,7 +33,8 @@ def init(path: Path, label: str | None, output: Path, assignments: list[str]) ->
             dataset, left_out = _survey(path, settings)
     except InputError as error:
         if key := re.search(r"(header|decimal|letter_case):|`(sheet|encoding)`|under (na_values)", str(error)):
-            raise InputError(f"{error}\nWith init, give a setting as --set {key[key.lastindex or 0]}=VALUE.") from error
+            ways = f"--set {key[key.lastindex or 0]}=VALUE" + " or --set categorical=[COLUMN,...]" * bool(key[3])
+            raise InputError(f"{error}\nWith init, give a setting as {ways}.") from error
         raise
     table = fit_scaling(dataset.table, "none").filled(dataset.table)
     distinct = len(first_distinct(table.values[:: 1 + len(table) // 50_000]))
@@ -78,9 +82,14 @@ def _survey(path: Path, settings: dict[str, Any]) -> tuple[Dataset, dict[str, st
         settings[key] = next((names[j] for j in reader.find(key)), None)
     left_out = {names[j]: "as asked" for j in reader.find("ignore")}
     candidates = reader.find("columns") or range(len(names))
-    roles = guess_roles(
-        reader, [j for j in candidates if names[j] not in (settings["label"], settings["id"], *left_out)]
-    )
+    candidates = [j for j in candidates if names[j] not in (settings["label"], settings["id"], *left_out)]
+    roles = guess_roles(reader, candidates)
+    numbers = [j for j, role in roles.items() if role.kind == "number" and "na_values" not in settings]
+    if codes := {j: found for j in numbers if (found := missing_codes(reader.numbers(j)))}:
+        settings["na_values"] = {names[j]: found for j, found in codes.items()}
+        reader.na_values = {j: list(map(str, found)) for j, found in codes.items()}
+        values = listed(sorted(set().union(*codes.values())))
+        reader.notes.append(f"Took {values} for missing in {listed(settings['na_values'])}: see `na_values`.")
     settings["id"] = settings["id"] or next((names[j] for j, role in roles.items() if role.kind == "id"), None)
     left_out |= {names[j]: role.reason for j, role in roles.items() if role.reason}
     settings["ignore"] = [name for name in left_out if name != settings["id"]]
@@ -91,7 +100,7 @@ def _survey(path: Path, settings: dict[str, Any]) -> tuple[Dataset, dict[str, st
         raise InputError(
             f"no column suits clustering ({reasons}). Use --set numeric=COLUMN or --set categorical=COLUMN."
         )
-    if not reader.grid.has_header:
+    if reader.grid.header is None:
         settings["header"] = False
     reader.declare_types()
     return dataset_from(reader), left_out

@@ -17,7 +17,7 @@ Anything after CONFIG goes to Snakemake:
   clusterline run --cores 1           use one core
   clusterline run --slurm             submit the jobs to Slurm
   clusterline run --full-log          show Snakemake's own log"""
-SET_HELP = "a dataset setting, such as sheet=Data, header=false or na_values=-99; may be repeated"
+SET_HELP = "a dataset setting, such as sheet=Data, header=false or ignore=[a,b]; may be repeated"
 
 
 def parser() -> argparse.ArgumentParser:

@@ -45,8 +45,7 @@ def describe(profiles: list[ColumnProfile], groups: int) -> list[str]:
     strength = np.nan_to_num(np.array([np.abs(one.effects) if one.levels is None else one.effects for one in profiles]))
     strongest = np.argsort(-strength.round(9), axis=0, kind="stable")[:3]
     return [
-        ", ".join(profiles[j].phrase(g) for j in strongest[:, g] if strength[j, g] >= NOTABLE)
-        or "close to the whole table"
+        ", ".join(profiles[j].phrase(g) for j in strongest[:, g] if strength[j, g] >= NOTABLE) or "near the average"
         for g in range(groups)
     ]
 

@@ -3,7 +3,7 @@
 from clusterline.errors import counted
 from clusterline.report.results import Clustering, DatasetResult, RunResult
 from clusterline.report.run_findings import explained, grade, headline, helps, tested_silhouette
-from clusterline.report.words import fixed, percent
+from clusterline.report.words import fixed, joined, percent
 
 
 def key_findings(dataset: DatasetResult, brief: bool = False) -> list[str]:
@@ -17,18 +17,12 @@ def key_findings(dataset: DatasetResult, brief: bool = False) -> list[str]:
 
 
 def _real(dataset: DatasetResult) -> list[RunResult]:
-    """Runs that beat their structureless references, clearest first. A run that seeks the worst match comes last."""
+    """Runs that beat their structureless references, in the config's order within each kind of evidence."""
 
     def clarity(run: RunResult) -> tuple:
         one, test = run.pick, run.pick["structure"]
         worst = one["details"].get("objective") == "max_entropy"
-        return (
-            worst,
-            test["found"] == "weak",
-            test["found"] != "leak",
-            test["needed_silhouette"] - test["silhouette"],
-            run.name,
-        )
+        return worst, test["found"] == "weak", test["found"] != "leak"
 
     return sorted((run for run in dataset.clustered if (run.pick["structure"] or {}).get("found")), key=clarity)
 
@@ -44,16 +38,21 @@ def _structure(dataset: DatasetResult) -> str:
         return " ".join(f"{run.name}: {headline(run)}" for run in dataset.clustered[:3])
     run, test = real[0], real[0].pick["structure"]
     weak = test["found"] == "weak"
-    evidence = (
-        f"silhouette {tested_silhouette(run.pick)}, against {fixed(test['reference_silhouette'])} on structureless tables"
-        if test["found"] != "leak"
-        else "their borders follow gaps in the data"
-    )
+    versus = f"{tested_silhouette(run.pick)}, against {fixed(test['reference_silhouette'])}"
+    evidence = f"silhouette {versus} on structureless tables"
+    evidence = "their borders follow gaps in the data" if test["found"] == "leak" else evidence
     among = f" in {len(real)} of {len(tested)} runs" if len(tested) > 1 else ""
     verb = "recommends" if run.scores["reason"] else "has"
+    # Only runs that chose their own number of clusters can be said to disagree.
+    free = [
+        other for other in real if other.scores["reason"] or other.pick["details"].get("objective") == "persistence"
+    ]
+    rivals = [
+        f"{other.pick['clusters']} ({other.name})" for other in free if other.pick["clusters"] != run.pick["clusters"]
+    ]
     return (
-        f"Found {'weak ' * weak}structure{among}{', most clearly' * (len(real) > 1)}: {run.name} ({run.method}) {verb} "
-        f"{run.pick['clusters']} clusters ({evidence})."
+        f"Found {'weak ' * weak}structure{among}: {run.name} ({run.method}) {verb} {run.pick['clusters']} clusters "
+        f"({evidence})." + (f" Other runs point to {joined(rivals, 3)}." if rivals else "")
     )
 
 

@@ -115,10 +115,12 @@ def structure(one: Clustering) -> str:
         return f"{'Yes, but they overlap' if test['found'] == 'weak' else 'Yes'}: the silhouette is {versus}."
     if test["silhouette"] > test["needed_silhouette"]:
         return "No structure found: this is one cluster with a few stray rows beside it."
-    return (
-        f"No structure found: the silhouette is {versus}, and it would take "
-        f"{fixed(test['needed_silhouette'])} to stand out."
+    lead = (
+        ", a lead that chance could give"
+        if round(test["silhouette"], 2) > round(test["reference_silhouette"], 2)
+        else ""
     )
+    return f"No structure found: the silhouette is {versus}{lead}."
 
 
 def stability(run: RunResult) -> str:

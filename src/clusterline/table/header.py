@@ -13,10 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clusterline.errors import InputError, counted, listed
+from clusterline.table.footers import refuse_foreign_rows
 from clusterline.table.numbers import NOT_AVAILABLE, is_number
 from clusterline.table.sheets import Sheet
 
-_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average)\s*:?|(source|notes?)\s*:.*", re.IGNORECASE)
 Row = tuple[str, ...]
 
 
@@ -25,7 +25,7 @@ class Grid:
     names: list[str]
     cells: list[pa.ChunkedArray]
     categorical: set[int]
-    has_header: bool
+    header: list[str] | None  # as in the file, whereas `names` may come from the config
     notes: list[str]
 
 
@@ -45,13 +45,15 @@ def find_grid(sheet: Sheet, settings: Mapping[str, Any]) -> Grid:
         cells = [column[start:] for column in cells]
         if above := sheet.skipped + start - (header is not None):
             notes.append(f"Skipped {counted(above, 'line')} of title or units above the data.")
-        _refuse_foreign_rows(cells, names)
+        refuse_foreign_rows(cells, names)
+        if names is None and settings.get("header") is None:
+            notes.append("Found no header, so the first row is data. If it is not, set header: true.")
     if len(cells[0]) == 0:
         raise InputError("has no rows of data.")
     given = settings.get("names")
     if given and len(given) != len(cells):
         raise InputError(f"has {counted(len(cells), 'column')}, but `names` lists {len(given)}.")
-    return Grid(_unique(given or names or [""] * len(cells)), cells, sheet.categorical, names is not None, notes)
+    return Grid(_unique(given or names or [""] * len(cells)), cells, sheet.categorical, names and _unique(names), notes)
 
 
 def _data_start(top: list[Row], skipped: int, settings: Mapping[str, Any]) -> tuple[int, int | None]:
@@ -64,20 +66,30 @@ def _data_start(top: list[Row], skipped: int, settings: Mapping[str, Any]) -> tu
     known = [settings.get("label"), settings.get("id"), *settings.get("expected", [])]
     mentioned = {name.casefold() for name in known if isinstance(name, str) and not is_number(name)}
     named = not settings.get("names") and any(cell.casefold() in mentioned for cell in top[first])
-    verdict = True if settings.get("header") or named else _is_header(top[first], top[first + 1 :])
+    verdict = named or _is_header(top[first], top[first + 1 :])
+    if settings.get("header") and not verdict:
+        # A header with many blank names passes for a title.
+        first, verdict = first - (first > 0 and verdict is False), True
     if verdict is None or (not verdict and first + skipped):
         raise InputError(
             f"cannot tell whether {listed(top[first], 5)} is the header or the first row of data. "
             "Set header: true or header: false."
         )
+    if not verdict:
+        return first, None
     below = top[first + 2 :]
-    if verdict and below and _is_units(top[first + 1]):
+    if below and below[0][0].startswith('{"ImportId"'):  # Qualtrics adds two rows to its header
+        return first + 3, first
+    if below and _is_units(top[first + 1]):
         return first + 2, first
-    if verdict and len(below) >= 20 and len(top[0]) > 1:
-        votes = [_vote(cell, column) for cell, column in zip(top[first + 1], zip(*below, strict=True), strict=True)]
-        if votes.count("name") + votes.count("unseen") == len(votes):
-            raise InputError(f"{listed(top[first + 1], 4)} looks like a second header row. Keep one header row.")
-    return (first + 1, first) if verdict else (first, None)
+    if len(below) >= 20 and not settings.get("header"):
+        votes = Counter(map(_vote, top[first + 1], zip(*below, strict=True)))
+        if votes["name"] + votes["unseen"] >= (2 if votes["name"] else 3) and not votes["number"] + votes["seen"]:
+            raise InputError(
+                f"{listed(top[first + 1], 4)} looks like a second header row. Remove it, or set header: true if "
+                "it is data."
+            )
+    return first + 1, first
 
 
 def _is_title(row: Row) -> bool:
@@ -104,7 +116,7 @@ def _vote(cell: str, column: tuple[str, ...]) -> str | None:
 
 def _is_header(row: Row, below: list[Row]) -> bool | None:
     if not below:
-        return not all(map(is_number, row))
+        return not any(map(is_number, row))
     columns = list(zip(*below, strict=True))
     votes = Counter(_vote(cell, column) for cell, column in zip(row, columns, strict=True))
     numbers = [(cell, column) for cell, column in zip(row, columns, strict=True) if _vote(cell, column) == "number"]
@@ -117,11 +129,18 @@ def _is_header(row: Row, below: list[Row]) -> bool | None:
         return True if votes["name"] >= votes["number"] + votes["seen"] or counting or foreign else None
     if counting and len(whole) >= 3 and not votes["seen"]:
         return True if (foreign and whole[0] == 0) or votes["unseen"] else None
+    if len(numbers) >= 4 and _rises(row) and sum(map(_rises, below)) < len(below) / 50:
+        return None  # such as doses or times
     if votes["number"]:
         return None if not votes["seen"] and ((foreign and counting) or (rising and votes["unseen"])) else False
     if not votes["seen"] or _only_in_copies(row, below):
         return True
     return None if votes["unseen"] >= votes["seen"] else False
+
+
+def _rises(row: Row) -> bool:
+    values = [float(cell) for cell in row if re.fullmatch(r"[0-9]+(\.[0-9]+)?", cell)]
+    return len(values) >= 4 and values == sorted(set(values))
 
 
 def _only_in_copies(row: Row, below: list[Row]) -> bool:
@@ -132,19 +151,6 @@ def _only_in_copies(row: Row, below: list[Row]) -> bool:
         and len(others) > 0.9 * len(below)
         and not any(a == b for other in others for a, b in zip(row, other, strict=True))
     )
-
-
-def _refuse_foreign_rows(cells: list[pa.ChunkedArray], names: list[str] | None) -> None:
-    rows = len(cells[0])
-    if names and len(names) > 1 and rows and not all(map(is_number, names)):
-        copies = reduce(pc.and_, (pc.equal(column, name) for column, name in zip(cells, names, strict=True)))
-        if (row := pc.index(copies, True).as_py()) >= 0:
-            raise InputError(f"row {row + 1} repeats the header. Remove it.")
-    for column in cells if rows > 2 else []:
-        if last := column[rows - 1].as_py():
-            if _TOTAL.fullmatch(last) and pc.index(column, last).as_py() == rows - 1:
-                raise InputError(f'the last row ("{last[:40]}") looks like a total or a note, not data. Remove it.')
-            break
 
 
 def _unique(names: list[str]) -> list[str]:

@@ -19,16 +19,17 @@ def read_new_rows(
     """The model's columns from another file, the rows that can be placed, and notes on the rest."""
     with naming(path):
         known = reading["file_columns"]
-        reader = Reader(path, {"decimal": reading["decimal"], "expected": known, **options}, "")
-        if not reader.grid.has_header or (reading["by_position"] and not {c.name for c in columns} <= {*reader.names}):
+        earlier = {"earlier_decimal": reading["decimal"], "expected": known + (reading["file_header"] or [])}
+        reader = Reader(path, earlier | dict(options), "")
+        if "names" not in options and reader.grid.header in (None, reading["file_header"]):
             layouts = {len(columns): [column.name for column in columns], len(known): known}
             if len(reader.names) not in layouts:
                 raise InputError(f"has no header that names the model's columns: {listed(c.name for c in columns)}.")
             reader.names = layouts[len(reader.names)]
         values = np.empty((len(reader.cells[0]), len(columns)), order="F")
         for place, column in enumerate(columns):
-            j = find_column(column.name, reader.names, "the model needs it")
-            reader.na_values[j] = reading["na_values"].get(column.name, [])
+            j = find_column(column.name, reader.names, "the model needs it; --set names=[...] renames columns")
+            reader.na_values[j] = reading["na_values"].get(column.name, []) + reader.na_values.get(j, [])
             if column.levels is None:
                 values[:, place] = reader.numbers(j)
                 continue
@@ -42,4 +43,4 @@ def read_new_rows(
                     f'"{column.name}": {counted(unseen, "value")} never seen in the fit; they match no centre.'
                 )
         table = Table(values, columns)
-        return table, settle_missing(table, reading["missing"], reader.notes), reader.notes
+        return table, settle_missing(table, options.get("missing", reading["missing"]), reader.notes), reader.notes

@@ -44,7 +44,11 @@ def number_share(cells: pa.ChunkedArray) -> float:
         return 1.0  # an empty column does no harm as numbers, whereas as a category it would stop k-means
     cells = cells.take(np.arange(0, len(cells), 1 + len(cells) // 20_000))
     present = ~are_missing(cells)
-    return float(are_numbers(cells)[present].mean()) if present.any() else 0.0
+    if not present.any():
+        return 0.0
+    # Counted by distinct value too: readings stay numbers even where most of them are "not detected".
+    distinct = are_numbers(pc.unique(cells.filter(present)))
+    return max(float(are_numbers(cells)[present].mean()), distinct.mean() if distinct.sum() >= 12 else 0)
 
 
 def decimal_marks(columns: Iterable[pa.ChunkedArray]) -> set[str]:

@@ -9,12 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clusterline.errors import InputError, counted, listed
+from clusterline.errors import InputError, counted
 from clusterline.table.categories import encode_categories, has_leading_zeros
 from clusterline.table.dataset import Dataset
+from clusterline.table.footers import refuse_total
 from clusterline.table.header import find_grid
 from clusterline.table.missing import settle_missing
 from clusterline.table.numbers import decimal_marks, number_share, parse_numbers
+from clusterline.table.oddities import odd_columns
 from clusterline.table.sheets import open_sheet
 from clusterline.table.table import Column, Table, find_column, looks_like_codes
 
@@ -38,7 +40,9 @@ class Reader:
         self.grid, self.settings, self.key = find_grid(sheet, settings), settings, key
         self.names, self.cells, self.notes = self.grid.names, self.grid.cells, self.grid.notes
         self.likely_mark = sheet.decimal
-        self.marks = decimal_marks(column[:300] for column in self.cells)
+        # Where a column proves no decimal mark, the other columns decide, and then a model's own table.
+        marks = decimal_marks(column[:300] for column in self.cells)
+        self.mark = settings.get("decimal") or (marks.pop() if len(marks) == 1 else settings.get("earlier_decimal"))
         self.na_values = self._na_values()
         self.declare_types()
 
@@ -74,8 +78,7 @@ class Reader:
 
     def numbers(self, j: int) -> np.ndarray:
         cells = self.text(j)
-        marks = decimal_marks([cells]) or self.marks
-        mark = self.settings.get("decimal") or (next(iter(marks)) if len(marks) == 1 else None)
+        mark = self.settings.get("decimal") or next(iter(decimal_marks([cells])), self.mark)
         values = parse_numbers(cells, self.names[j], mark, self.likely_mark)
         for absent in self.na_values.get(j, []):  # 0 also stands for 0.0 and 0,00
             with suppress(ValueError):
@@ -109,6 +112,8 @@ def dataset_from(reader: Reader) -> Dataset:
         columns.append(Column(reader.names[j], levels, levels is None and looks_like_codes(values[:, place])))
     classes, class_names = _classes(reader, label[0]) if label else (None, [])
     table = Table(values, columns, classes)
+    if len(values) <= 100_000:  # larger tables are not written by hand
+        refuse_total(values[:, ~table.categorical])
     kept = settle_missing(table, settings.get("missing", "fill"), reader.notes)
     if len(kept) == 0:
         raise InputError("every row has a missing value, so missing: drop leaves none.")
@@ -121,14 +126,14 @@ def dataset_from(reader: Reader) -> Dataset:
         class_names=class_names,
         id_name=reader.names[identifier[0]] if identifier else None,
         ids=reader.cells[identifier[0]].to_pylist() if identifier else None,
-        notes=reader.notes + _idle_columns(table),
+        notes=reader.notes + odd_columns(table),
         reading={
             "file_columns": reader.names,
-            "by_position": bool(settings.get("names")) or not reader.grid.has_header,
+            "file_header": reader.grid.header,
             "na_values": {reader.names[j]: reader.na_values[j] for j in chosen if reader.na_values.get(j)},
             "keep_case": [reader.names[j] for j in chosen if reader.letter_case(j) == "keep"],
             "missing": settings.get("missing", "fill"),
-            "decimal": settings.get("decimal"),
+            "decimal": reader.mark,
         },
     )
 
@@ -147,14 +152,3 @@ def _classes(reader: Reader, j: int) -> tuple[np.ndarray, list[str]]:
         f"No label in {counted(int((codes == 0).sum()), 'row')}: clustered, but not scored against classes."
     )
     return codes - 1, names[1:]
-
-
-def _idle_columns(table: Table) -> list[str]:
-    constant = [
-        c.name for c, v in zip(table.columns, table.values.T, strict=True) if not np.fmin.reduce(v) < np.fmax.reduce(v)
-    ]
-    unique = [c.name for c in table.columns if c.levels and len(c.levels) > max(20, 0.8 * len(table))]
-    return [
-        *([f"Constant, so it carries nothing: {listed(constant)}."] if constant else []),
-        *([f"Nearly every row differs in {listed(unique)}, like an id. Consider `id` or `ignore`."] if unique else []),
-    ]

@@ -51,7 +51,7 @@ def open_sheet(path: Path, settings: Mapping[str, Any]) -> Sheet:
         return _parquet(content)
     text = _decode(content, settings.get("encoding"))
     del content
-    return _arff(text) if suffix == ".arff" else _delimited(text, settings.get("separator"))
+    return _arff(text) if suffix == ".arff" else _delimited(text, settings.get("separator"), settings.get("decimal"))
 
 
 def _decode(content: bytes, encoding: str | None) -> str:
@@ -77,8 +77,13 @@ def _as_text(values: Any) -> pa.ChunkedArray:
     return _trimmed(pa.chunked_array([[spell(value) for value in values]], pa.string()))
 
 
-def _delimited(text: str, separator: str | None) -> Sheet:
+def _delimited(text: str, separator: str | None, decimal: str | None) -> Sheet:
     top = text[:1_000_000]
+    first, *rest = top.splitlines()[:300] or [""]
+    if (decimal == "," or "," not in first) and all(
+        re.fullmatch(r"\s*(-?[0-9]+(,[0-9]+)?)?\s*", line) for line in rest
+    ):
+        separator = separator or (";" if any("," in line for line in rest) else None)  # one column of decimal commas
     csv.field_size_limit(len(top) + 1)
     layouts = {mark: _layout(top, mark) for mark in separator or SEPARATORS}
     separator = max(layouts, key=lambda mark: layouts[mark][0])
@@ -140,7 +145,7 @@ def _layout(top: str, separator: str) -> tuple[float, int, int, int]:
 
 
 def _workbook(content: bytes, name: str | None) -> Sheet:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -148,8 +153,9 @@ def _workbook(content: bytes, name: str | None) -> Sheet:
     except CalamineError as error:
         raise InputError(f"cannot be read as a workbook ({error}).") from error
     if name is None:
-        tables = [title for title, sheet in sheets.items() if sheet.height > 1 and sheet.width > 1]
-        tables = tables or [title for title, sheet in sheets.items() if sheet.height > 1]
+        shown = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
+        tables = [title for title in shown if sheets[title].height > 1]
+        tables = [title for title in tables if sheets[title].width > 1] or tables
         if len(tables) > 1:
             raise InputError(f"has several sheets with data: {listed(tables)}. Choose one with `sheet`.")
         name = (tables or list(sheets))[0]
