@@ -12,7 +12,7 @@ plan = driver.plan
 
 rule all:
     input:
-        plan.outputs(),
+        driver.target(),
 
 
 # load_table, zscore_table, create_matrix, fit_<method>, check_clusters, score_run, compare_runs,
@@ -23,7 +23,7 @@ for step in WORKER_RULES:
         name:
             step
         input:
-            unpack(driver.inputs(step)),
+            driver.inputs(step),
         output:
             plan.pattern(step),
         log:
@@ -40,17 +40,18 @@ for step in WORKER_RULES:
 
 rule write_report:
     input:
-        list(plan.input_files(plan.report).values()),
+        driver.inputs("write_report"),
     output:
         plan.output(plan.report),
-        page=report(plan.folder / "report.html", category="Results"),
-        summary=report(plan.folder / "summary.csv", category="Results"),
+        # `update` stops Snakemake from deleting these beforehand: the user may have edited them.
+        page=update(report(plan.folder / "report.html", category="Results")),
+        summary=update(report(plan.folder / "summary.csv", category="Results")),
     log:
         plan.log(plan.report),
     resources:
         mem_mb=500,
     params:
-        job=driver.describe(plan.report),
+        job=plan.describe(plan.report),
     script:
         "scripts/write_report.py"
 
@@ -62,11 +63,7 @@ for stage in STAGES:
         name:
             stage
         input:
-            driver.stage(stage),
-
-
-onstart:
-    driver.start()
+            driver.target(stage),
 
 
 onsuccess:

@@ -97,7 +97,7 @@ def from_file() -> Iterator[Row]:
             {"scale": "none"},
             {"method": "pam", "k": 6},
             "kmedoids",
-            None(
+            (
                 "from kmedoids import KMedoids; labels = KMedoids(6, metric='manhattan', "
                 "method='fastpam1', init='build').fit(X.values).labels_"
             ),

@@ -4,7 +4,7 @@ from clusterline.pipeline.script import running
 from clusterline.clustering.runs import load_run
 from clusterline.evaluation.agreement import agreement
 
-with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
+with running(snakemake.params.job) as step:
     runs = [part.removeprefix("fit:") for part in step.inputs if part.startswith("fit:")]
     picks = {run: step.read_json(f"scores:{run}")["pick"] for run in runs}
     scores = agreement(

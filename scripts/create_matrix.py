@@ -7,7 +7,7 @@ from clusterline.distances.metric import chosen_distance
 from clusterline.distances.pairwise import distance_matrix
 from clusterline.table.dataset import load_dataset
 
-with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
+with running(snakemake.params.job) as step:
     features = load_dataset(step.inputs["features"]).table
     distance = chosen_distance(features, step.settings, "manhattan")
     rows = features.values if len(features) <= step.settings["matrix_rows"] else features.values[:0]

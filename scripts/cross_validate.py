@@ -6,7 +6,7 @@ from clusterline.evaluation.refitting import Refitter
 from clusterline.evaluation.usefulness import cross_validate
 from clusterline.table.dataset import load_dataset
 
-with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
+with running(snakemake.params.job) as step:
     run, pick, result = load_run(step.inputs["fit"]), step.read_json("scores")["pick"], None
     if pick:
         table, refit = load_dataset(step.inputs["table"]).table, Refitter(run.settings_of(pick))

@@ -4,5 +4,5 @@ from clusterline.pipeline.script import running
 from clusterline.clustering import kmodes
 from clusterline.pipeline.fitting import fit_and_publish
 
-with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
+with running(snakemake.params.job) as step:
     fit_and_publish(step, kmodes)

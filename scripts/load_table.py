@@ -7,7 +7,7 @@ from clusterline.table.dataset import write_dataset
 from clusterline.table.download import fetch
 from clusterline.table.reading import read_dataset
 
-with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
+with running(snakemake.params.job) as step:
     settings = step.settings
     path = Path(settings["path"]) if settings["path"] else fetch(settings["url"], settings["sha256"])
     dataset = read_dataset(path, settings, f"datasets.{step.name}.")

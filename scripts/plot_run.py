@@ -6,7 +6,7 @@ from clusterline.features.prepared import load_prepared
 from clusterline.figures.run_figures import draw_run
 from clusterline.figures.style import to_svg
 
-with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
+with running(snakemake.params.job) as step:
     prepared, run = load_prepared(step.inputs["features"]), load_run(step.inputs["fit"])
     figures = []
     for clustering, kind, caption, figure in draw_run(prepared, run, step.read_json("scores"), step.settings["plot"]):

@@ -6,7 +6,7 @@ from clusterline.evaluation.scoring import score_run
 from clusterline.features.prepared import load_prepared
 from clusterline.table.dataset import load_dataset
 
-with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
+with running(snakemake.params.job) as step:
     scores = score_run(
         load_dataset(step.inputs["table"]),
         load_prepared(step.inputs["features"]),

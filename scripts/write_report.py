@@ -3,5 +3,5 @@
 from clusterline.pipeline.script import running
 from clusterline.pipeline.reporting import gather, publish_report
 
-with running(snakemake.params.job, snakemake.output[0], snakemake.log[0]) as step:
+with running(snakemake.params.job) as step:
     step.write_json(publish_report(step, gather(step, failures={})))

@@ -17,6 +17,10 @@ def test_a_point_counts_itself_and_eps_is_inclusive():
     assert dbscan([0, 1, 2, 10], 1, 3).tolist() == [1, 1, 1, 0]
 
 
+def test_a_true_or_false_column_counts_as_numbers():
+    assert dbscan(pd.DataFrame({"x": [0, 1, 50, 51], "flag": True}), 1, 2).tolist() == [1, 1, 2, 2]
+
+
 @given(
     st.integers(0, 10_000),
     st.integers(1, 700),
@@ -85,7 +89,16 @@ def test_only_outliers_suggests_an_eps_that_works():
     assert not model.assign(X).any()
 
 
-@pytest.mark.parametrize(("X", "eps", "message"), [([1, np.nan], 1, "row 2"), ([1, 2], 0, "eps"), ([], 1, "shape")])
+@pytest.mark.parametrize(
+    ("X", "eps", "message"),
+    [
+        ([1, np.nan], 1, "row 2"),
+        ([1, 2], 0, "eps"),
+        ([], 1, "shape"),
+        ([1, 1e200], 1, "row 2"),
+        ([[0], [1], [2], ["?"]], 1, "something else"),
+    ],
+)
 def test_bad_input_is_named(X, eps, message):
     with pytest.raises(InputError, match=message):
         dbscan(X, eps, 2)

@@ -1,4 +1,3 @@
-import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
@@ -38,6 +37,7 @@ def test_prototypes_find_the_penguin_species_whatever_the_units():
     assert (KPrototypes(3, random_state=0).fit_predict(moved) == labels).all()
 
 
-def test_number_codes_can_be_named_as_categories():
-    X = np.array([[1, 0.0], [1, 0.1], [9, 5.0], [9, 5.1], [2, 5.2]])
-    assert KPrototypes(2, categorical=[0], random_state=0).fit(X).cluster_centers_[:, 0].tolist() == [9, 1]
+@pytest.mark.parametrize("categorical", [[1], "code", [False, True]])
+def test_number_codes_can_be_named_as_categories(categorical):
+    X = pd.DataFrame({"x": [0, 0.1, 5, 5.1, 5.2], "code": [1, 1, 9, 9, 2]})
+    assert KPrototypes(2, categorical=categorical, random_state=0).fit(X).cluster_centers_[:, 1].tolist() == [9, 1]

@@ -113,6 +113,8 @@ def test_edited_results_are_set_aside_and_made_again(study, undisturbed):
     clusterline("run", cwd=study)
     for name in ("summary.csv", "runs/b/labels.csv"):
         (study / "results" / name).write_text("mine")
+    clusterline("run", "--force", "zscore", cwd=study)
+    assert (study / "results/summary.csv").read_text() == "mine"
     assert "Your version is now summary.edited-1.csv" in clusterline("run", cwd=study).output
     assert tables_in(study / "results") == undisturbed | {
         "summary.edited-1.csv": b"mine",

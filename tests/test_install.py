@@ -70,6 +70,7 @@ def test_the_wheel_holds_the_whole_workflow_and_nothing_private(clone, wheel):
 def runs_the_default_study(command, folder, **environment):
     folder.mkdir()
     assert call(*command, "run", cwd=folder, env=os.environ | environment).endswith("Report: results/report.html\n")
+    call(*command, "run", "--report", "workflow.html", cwd=folder, env=os.environ | environment)
     assert pd.read_csv(folder / "results/summary.csv", index_col="id").entropy["shapes_best"] == 0
 
 

@@ -103,6 +103,19 @@ def test_missing_values_are_a_category_and_cores_keep_their_types():
     assert pd.isna(cores[0, 0])
 
 
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.Categorical([1, 2, None, 1]),
+        pd.array([2**60, 2**60 + 1, None, 2**60]),
+        pd.to_datetime(["2020", "2021", None, "2020"]).as_unit("ns"),
+    ],
+)
+def test_pandas_types_with_blanks(column):
+    cost, labels, cores = k_modes(pd.DataFrame({"a": column}), 3)
+    assert (cost, labels.tolist(), cores[0, 0]) == (0, [1, 2, 3, 1], column[0])
+
+
 def test_a_weight_of_three_is_the_column_three_times():
     X = np.random.default_rng(2).integers(5, size=(200, 2))
     weighted, repeated = k_modes(X, 4, weights=[3, 1]), k_modes(X[:, [0, 0, 0, 1]], 4)

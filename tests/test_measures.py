@@ -66,6 +66,10 @@ def test_zscore_uses_the_sample_deviation_and_zeroes_a_constant_column():
     ]
 
 
+def test_weights_in_a_series_go_by_name():
+    assert create_dm(pd.DataFrame({"a": [0, 1], "b": [0, 10]}), pd.Series({"b": 1, "a": 0}))[0, 1] == 10
+
+
 def test_gower():
     assert matrix_of([-10, -5, 0], "gower")[np.triu_indices(3, 1)] == pytest.approx([0.5, 1, 0.5])
     frame = pd.DataFrame({"x": [1, 5, 2.5, 1], "c": list("abab"), "constant": 3})

@@ -52,9 +52,9 @@ def test_going_back_after_a_half_finished_change_restores_the_results(finished):
 
 
 def test_changed_data_reruns_even_with_an_older_time_and_touching_does_not(finished):
-    for path in [*finished.glob("*.*"), *finished.glob("results/runs/*/*")]:
+    for path in [*finished.glob("*.*"), *sorted(finished.glob("results/*/*/*"))]:
         os.utime(path)
-    done = clusterline("run", cwd=finished)
+    done = clusterline("run", "--max-checksum-file-size", 1, cwd=finished)
     assert "Nothing to be done" in done.output and done.stdout.endswith("report.html\n")
     table = finished / "table.csv"
     table.write_text(table.read_text().replace("3750", "5750"))
@@ -90,14 +90,24 @@ def test_a_removed_run_leaves_the_results_but_users_files_stay(finished):
     assert [path.name for path in finished.glob("results/runs/b*/*")] == ["mine.txt"]
 
 
+def test_another_config_in_the_same_folder_leaves_these_runs_alone(finished):
+    before = tables_in(finished / "results/runs")
+    write_config(finished.parent, {"c": A}, {"path": str(finished / "table.csv")})
+    rerun(finished, "../config.yaml")
+    assert tables_in(finished / "results/runs").items() > before.items()
+    assert rerun(finished.parent, "--directory", finished.name) >= REPORT
+    assert pd.read_csv(finished / "results/summary.csv").id.tolist() == ["a", "b-k3", "b-k4"]
+
+
 def test_any_step_can_be_forced(finished):
     plots = {"plot run: a", "plot run: b"}
     assert rerun(finished, "--forcerun", "plots") == plots | REPORT
     assert steps_run(snakemake("--force", "zscore", "--configfile", "config.yaml", cwd=finished)) == {"zscore table: t"}
-    rerun(finished)
+    assert rerun(finished, "--forcerun", "fit_kprototypes") == steps_of("a", "b")
     one = next(finished.glob("results/work/plot_run/b-*.json")).relative_to(finished)
     assert rerun(finished, "--forcerun", one) == {"plot run: b"} | REPORT
     (finished / "results/runs/a/labels.csv").unlink()
+    assert "fit_kprototypes" in clusterline("run", "-n", "config.yaml", cwd=finished).output
     assert rerun(finished) == steps_of("a")
 
 

@@ -7,12 +7,12 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from clusterline.clustering import kprototypes
+from clusterline.clustering import defaults, kprototypes
 from clusterline.distances.metric import Weights
 from clusterline.errors import InputError
 from clusterline.features.scaling import fit_scaling
 from clusterline.functions import fit_k_modes, require_count
-from clusterline.table.arrays import as_matrix, as_table, find_levels
+from clusterline.table.arrays import as_matrix, as_table, column_at, find_levels
 
 
 class KModes(ClusterMixin, BaseEstimator):
@@ -25,9 +25,9 @@ class KModes(ClusterMixin, BaseEstimator):
         self,
         n_clusters: int = 8,
         *,
-        init: Any = "spread",
-        n_init: int = 10,
-        epsilon: float = 0.01,
+        init: Any = defaults.INIT,
+        n_init: int = defaults.STARTS,
+        epsilon: float = defaults.EPSILON,
         weights: Weights = None,
         random_state: Any = None,
     ) -> None:
@@ -60,8 +60,9 @@ class KModes(ClusterMixin, BaseEstimator):
 class KPrototypes(ClusterMixin, BaseEstimator):
     """k-prototypes: a category mismatch costs `gamma`, beside squared differences of z-scores.
 
-    Columns that do not hold numbers are categories, and so are those in `categorical` (names, or indices
-    from 0). Missing numbers get the median. `scale="none"` leaves numbers in their own units.
+    Columns that do not hold numbers are categories, and so are those in `categorical` (names, a mask, or
+    indices from 0). Missing numbers get the median. `scale="none"` leaves numbers in their own units.
+    `weights` is a list with one per column, or a mapping from column names.
     After `fit`: `labels_`, `cluster_centers_` (in the data's own units and values) and `cost_`.
     """
 
@@ -70,9 +71,9 @@ class KPrototypes(ClusterMixin, BaseEstimator):
         n_clusters: int = 8,
         *,
         categorical: Any = None,
-        gamma: float = 0.5,
+        gamma: float = defaults.GAMMA,
         scale: str = "zscore",
-        n_init: int = 10,
+        n_init: int = defaults.STARTS,
         weights: Weights = None,
         random_state: Any = None,
     ) -> None:
@@ -85,12 +86,15 @@ class KPrototypes(ClusterMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        if self.scale not in ("zscore", "none") or not self.gamma >= 0:
+        if self.scale not in ("zscore", "none") or not 0 <= self.gamma < 1e10:
             raise InputError(
-                f'scale must be "zscore" or "none" and gamma 0 or more, not {self.scale!r} and {self.gamma!r}.'
+                f'scale must be "zscore" or "none" and gamma from 0 to 1e10, not {self.scale!r} and {self.gamma!r}.'
             )
         data = _checked(self, X, reset=True)
         self._levels = find_levels(data, () if self.categorical is None else self.categorical)
+        for j in range(data.shape[1]):
+            if column_at(data, j).dtype.kind == "b":
+                self._levels[j] = np.array([False, True])
         table = as_table(data, self._levels, allow_missing=True)
         self._scaling = fit_scaling(table, self.scale)
         settings = {"k": self.n_clusters, "nstart": self.n_init, "gamma": self.gamma, "weights": self.weights}

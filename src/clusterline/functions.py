@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterline.clustering import dbscan_search
+from clusterline.clustering import dbscan_search, defaults
 from clusterline.clustering.dbscan import distance_for, find_groups
 from clusterline.clustering.model import Model, centre_model, number_clusters
 from clusterline.clustering.prototypes.encoding import Encoded, encode
@@ -35,8 +35,8 @@ OBJECTIVES = ("min_entropy", "max_entropy", "persistence")
 def k_modes(
     X: Any,
     number_cluster: int,
-    replication_number: int = 10,
-    epsilon: float = 0.01,
+    replication_number: int = defaults.STARTS,
+    epsilon: float = defaults.EPSILON,
     seed: int | None = 0,
     *,
     init: Any = "random",
@@ -121,8 +121,8 @@ class Found:
 def search_dbscan(
     X: Any,
     classes: Any = None,
-    min_points: int | Iterable[int] = range(2, 21),
-    max_outliers: float = 0.1,
+    min_points: int | Iterable[int] = defaults.MIN_POINTS,
+    max_outliers: float = defaults.MAX_OUTLIERS,
     clusters: tuple[int, int] | None = None,
     *,
     objective: str | None = None,

@@ -47,7 +47,7 @@ def find_groups(tree: Tree, distance: Distance, eps: float, min_points: int) -> 
         ranks = _rank_cores(tree, core, connect(len(core), pairs[:, core[pairs].all(axis=0)]))
         np.minimum.at(ranks, pairs.ravel(), ranks[pairs[::-1].ravel()])
     else:
-        counts = count_neighbours(tree, limit, int(min_points))
+        counts = count_neighbours(tree, limit, int(min(min_points, len(tree.rows) + 1)))
         core = counts >= min_points
         ranks = _rank_cores(tree, core, link_cores(tree, limit, core))
         ranks = reach_borders(tree, limit, ranks, asking=~core & (counts > 1))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterline.clustering import defaults
 from clusterline.clustering.dbscan import distance_for, model_at
 from clusterline.clustering.density.search import search
 from clusterline.clustering.model import Model
@@ -25,7 +26,10 @@ def fit(features: Table, settings: Mapping[str, Any], seed: int = 0) -> Model:
     if objective != "persistence" and classes.max() < 0:
         raise InputError(f"objective {objective} needs classes. Give a label, or use the objective persistence.")
     clusters = settings.get("clusters") or (2, max(12, 2 * len(np.unique(classes[classes >= 0]))))
-    sizes, max_outliers = settings.get("min_points", range(2, 21)), settings.get("max_outliers", 0.1)
+    sizes, max_outliers = (
+        settings.get("min_points", defaults.MIN_POINTS),
+        settings.get("max_outliers", defaults.MAX_OUTLIERS),
+    )
     tree = build_tree(features.values, distance)
     found = search(tree, distance, classes, sizes, clusters, max_outliers, objective, settings.get("eps"))
     model = model_at(features.values, tree, distance, found.eps, found.best.min_points)

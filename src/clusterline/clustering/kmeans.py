@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.cluster import KMeans
 
+from clusterline.clustering import defaults
 from clusterline.clustering.distinct import require_distinct
 from clusterline.clustering.model import Model, centre_model, centres_of
 from clusterline.distances.metric import Distance, make_distance
@@ -24,7 +25,7 @@ def fit(features: Table, settings: Mapping[str, Any], seed: int = 0) -> Model:
     distance, values = distance_for(features, settings), features.values
     require_distinct(values.__getitem__, len(values), distance.used, settings["k"])
     stretch = np.sqrt(distance.terms.weights)
-    found = KMeans(settings["k"], n_init=settings.get("nstart", 10), random_state=seed).fit(
+    found = KMeans(settings["k"], n_init=settings.get("nstart", defaults.STARTS), random_state=seed).fit(
         values if (stretch == 1).all() else values * stretch
     )
     anchors = _steady(found.cluster_centers_ / np.where(distance.used, stretch, 1))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from clusterline.clustering import defaults
 from clusterline.clustering.model import Model
 from clusterline.clustering.prototypes.fitting import fit_prototypes
 from clusterline.distances.metric import Distance, make_distance
@@ -17,4 +18,4 @@ def distance_for(features: Table, settings: Mapping[str, Any]) -> Distance:
 
 def fit(features: Table, settings: Mapping[str, Any], seed: int = 0) -> Model:
     distance = distance_for(features, settings)
-    return fit_prototypes(features, distance, settings, seed, epsilon=settings.get("epsilon", 0.01))
+    return fit_prototypes(features, distance, settings, seed, epsilon=settings.get("epsilon", defaults.EPSILON))

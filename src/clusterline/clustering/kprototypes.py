@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from clusterline.clustering import defaults
 from clusterline.clustering.model import Model
 from clusterline.clustering.prototypes.fitting import fit_prototypes
 from clusterline.distances.metric import Distance, make_distance
@@ -14,7 +15,7 @@ SMALLEST_FALL = 1e-6
 
 
 def distance_for(features: Table, settings: Mapping[str, Any]) -> Distance:
-    return make_distance("prototype", features, settings.get("weights"), settings.get("gamma", 0.5))
+    return make_distance("prototype", features, settings.get("weights"), settings.get("gamma", defaults.GAMMA))
 
 
 def fit(features: Table, settings: Mapping[str, Any], seed: int | None = 0) -> Model:

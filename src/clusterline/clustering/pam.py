@@ -6,6 +6,7 @@ from typing import Any
 import kmedoids
 import numpy as np
 
+from clusterline.clustering import defaults
 from clusterline.clustering.distinct import first_distinct, require_distinct
 from clusterline.clustering.model import Model, centre_model
 from clusterline.distances.metric import Distance, chosen_distance
@@ -15,7 +16,6 @@ from clusterline.machine import on_threads
 from clusterline.table.table import Table, sample_rows
 
 REFIT_ROWS = 1000
-MATRIX_ROWS = 10_000
 SAMPLES, SAMPLE_ROWS = 5, 3000
 MOST_SWAPS = 100_000
 
@@ -28,7 +28,7 @@ def fit(features: Table, settings: Mapping[str, Any], seed: int = 0, matrix: np.
     """R's result on up to `matrix_rows` rows, in 8 bytes per pair; above that, the best of several samples."""
     distance, values, k = distance_for(features, settings), features.values, settings["k"]
     require_distinct(values.__getitem__, len(values), distance.used, k)
-    most = settings.get("matrix_rows", MATRIX_ROWS)
+    most = settings.get("matrix_rows", defaults.MATRIX_ROWS)
     details: dict[str, Any] = {"centre": "medoid"}
     if len(values) <= most:
         matrix = distance_matrix(values, distance, "Lower matrix_rows.") if matrix is None else matrix

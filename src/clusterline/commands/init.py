@@ -42,9 +42,9 @@ def init(path: Path, label: str | None, output: Path, assignments: list[str]) ->
         raise InputError(f"{path.name}: all rows are alike, so there is nothing to cluster.")
     folder = output.absolute().parent.resolve()
     elsewhere = path.is_absolute() and not path.is_relative_to(folder)
-    text = starter_config(
-        str(path) if elsewhere else os.path.relpath(path, folder), settings, left_out, table, distinct
-    )
+    source = str(path) if elsewhere else os.path.relpath(path, folder)
+    results = "results" if output.name == "config.yaml" else "results-" + re.sub(r"[{}]", "", output.stem)
+    text = starter_config(source, results, settings, left_out, table, distinct)
     with output.open("x", encoding="utf-8") as file:
         file.write(text)
     kinds = (

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from clusterline.clustering import defaults
 from clusterline.config.values import (
     ColumnName,
     Columns,
@@ -80,7 +81,7 @@ class RunConfig(Section):
 
 class CentreRun(RunConfig):
     k: Counts = about("The number of clusters: one, a list, or `{from, to}`.")
-    nstart: Count = about("Starts to try; the cheapest is kept.", 10, le=100_000)
+    nstart: Count = about("Starts to try; the cheapest is kept.", defaults.STARTS, le=100_000)
 
 
 class KMeansRun(CentreRun):
@@ -90,15 +91,15 @@ class KMeansRun(CentreRun):
 class KModesRun(CentreRun):
     """k-modes, for categories."""
 
-    init: Literal["spread", "random", "huang", "cao"] = about("How the first cores are chosen.", "spread")
-    epsilon: float = about("A start ends when its cost falls by less.", 0.01, ge=0)
+    init: Literal["spread", "random", "huang", "cao"] = about("How the first cores are chosen.", defaults.INIT)
+    epsilon: float = about("A start ends when its cost falls by less.", defaults.EPSILON, ge=0)
 
 
 class KPrototypesRun(CentreRun):
     """k-prototypes, for numbers and categories together."""
 
-    init: Literal["spread", "random"] = about("How the first centres are chosen.", "spread")
-    gamma: float = about("What a category mismatch costs, beside squared differences.", 0.5, ge=0, lt=1e100)
+    init: Literal["spread", "random"] = about("How the first centres are chosen.", defaults.INIT)
+    gamma: float = about("What a category mismatch costs, beside squared differences.", defaults.GAMMA, ge=0, lt=1e10)
 
 
 class PamRun(CentreRun):
@@ -107,7 +108,9 @@ class PamRun(CentreRun):
     nstart: Count = about("Above 1, adds FasterPAM restarts and keeps the cheapest.", 1, le=100_000)
     metric: Metric | None = about("Default: manhattan on numbers, hamming on categories, gower on both.", None)
     engine: Literal["kmedoids", "sklearn-extra"] = about("The library that runs PAM.", "kmedoids")
-    matrix_rows: int = about("Larger tables are sampled, and the result is marked approximate.", 10_000, ge=10)
+    matrix_rows: int = about(
+        "Larger tables are sampled, and the result is marked approximate.", defaults.MATRIX_ROWS, ge=10
+    )
 
 
 class DensityRun(RunConfig):
@@ -124,11 +127,11 @@ class DbscanRun(DensityRun):
 class DbscanSearchRun(DensityRun):
     """DBSCAN at the best settings."""
 
-    min_points: Counts = about("The values to try: one, a list, or `{from, to}`.", list(range(2, 21)))
+    min_points: Counts = about("The values to try: one, a list, or `{from, to}`.", list(defaults.MIN_POINTS))
     clusters: Limits | None = about(
         "The allowed `{from, to}`. Default: 2 to 12, or to twice the classes if that is more.", None
     )
-    max_outliers: float = about("The outliers' share must be strictly below this.", 0.1, gt=0, le=1)
+    max_outliers: float = about("The outliers' share must be strictly below this.", defaults.MAX_OUTLIERS, gt=0, le=1)
     objective: Literal["min_entropy", "max_entropy", "persistence"] | None = about(
         "Default: `min_entropy` with a label, `persistence` without.", None
     )

@@ -15,14 +15,14 @@ FULL_PAM_ROWS = 4000
 
 
 def starter_config(
-    path: str, settings: Mapping[str, Any], left_out: Mapping[str, str], table: Table, distinct: int
+    path: str, results: str, settings: Mapping[str, Any], left_out: Mapping[str, str], table: Table, distinct: int
 ) -> str:
     stem = Path(path).name.split(".")[0]
     name = _yaml(re.sub(r"\W+", "_", stem).strip("_")[:30] or "table")
     lines = [
         "# Run this study with `clusterline run`. Every key is explained in docs/config.md.",
         f"title: {_yaml(f'Clusters in {stem}')}",
-        "output: results",
+        f"output: {_yaml(results)}",
         "",
         "datasets:",
         f"  {name}:",

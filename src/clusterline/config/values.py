@@ -54,7 +54,7 @@ def _check_column(value: Any) -> Any:
 
 def _check_weights(value: Any) -> Any:
     numbers = list(value.values()) if isinstance(value, dict) else value
-    if not isinstance(numbers, list) or not all(type(n) in (int, float) and 0 <= n < 1e100 for n in numbers):
+    if not isinstance(numbers, list) or not all(type(n) in (int, float) and 0 <= n < 1e50 for n in numbers):
         raise ValueError("give numbers of 0 or more: a list with one per column, or {column: weight}")
     return value
 

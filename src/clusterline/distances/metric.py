@@ -72,6 +72,8 @@ def chosen_distance(table: Table, settings: Mapping[str, Any], on_numbers: str) 
 def column_weights(weights: Weights, names: list[str]) -> np.ndarray:
     """One weight per column, from a list or from a mapping in which unnamed columns weigh 1."""
     result = np.ones(len(names))
+    if hasattr(weights, "to_dict") and all(isinstance(key, str) for key in getattr(weights, "index", [0])):
+        weights = dict(weights)  # type: ignore[arg-type]  # a Series that is indexed by column name
     if isinstance(weights, Mapping):
         for column, weight in weights.items():
             result[find_column(column, names, "weights")] = weight
@@ -79,8 +81,8 @@ def column_weights(weights: Weights, names: list[str]) -> np.ndarray:
         result = np.array(weights, dtype=float)
         if result.shape != (len(names),):
             raise InputError(f"weights has {result.size} values for {len(names)} columns ({listed(names)}).")
-    if not (np.isfinite(result).all() and result.min() >= 0 and result.max() > 0):
-        raise InputError("weights must be 0 or more, and at least one must be above 0.")
+    if not (result.min() >= 0 and 0 < result.max() < 1e50):
+        raise InputError("weights must be from 0 to 1e50, and at least one must be above 0.")
     return result
 
 

@@ -49,4 +49,6 @@ def mean_and_spread(column: np.ndarray) -> tuple[float, float]:
     """A constant column gets its own value and 1, so that its z-scores are exactly 0."""
     if column.min() == column.max():
         return float(column[0]), 1.0
-    return float(column.mean()), float(column.std(ddof=1))
+    return float(column.mean()), float(
+        column.std(ddof=1) or (column * 1e200).std(ddof=1) / 1e200
+    )  # squares can underflow

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from clusterline.errors import InputError
 
@@ -45,50 +45,55 @@ def receipt_of(output: Path) -> Path:
     return output.with_suffix(".receipt")
 
 
-def read_receipt(receipt: Path) -> list[tuple[str, str]]:
-    """The paths and checksums that a job has published, oldest first."""
+def receipts_in(folder: Path) -> list[Path]:
+    return [path for path in (folder / WORK).glob(f"*/{KEYED}") if path.suffix == ".receipt"]
+
+
+class Entry(NamedTuple):
+    """A line of a receipt."""
+
+    name: str
+    checksum: str
+    config: str
+
+    def holds(self, folder: Path) -> bool:
+        return (folder / self.name).is_file() and sha256_of(folder / self.name) == self.checksum
+
+
+def read_receipt(receipt: Path) -> list[Entry]:
     entries = []
     with suppress(FileNotFoundError):
         for line in receipt.read_bytes().splitlines():
             with suppress(ValueError):  # a line cut short names a file that was never written
-                name, checksum = json.loads(line)
-                entries.append((name, checksum))
+                entries.append(Entry(*json.loads(line)))
     return entries
 
 
 class Publisher:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, config: str) -> None:
+        self.folder, self.config = folder, config
         self.ours: defaultdict[str, set[str]] = defaultdict(set)
-        for receipt in (folder / WORK).glob(f"*/{KEYED.removesuffix('*')}receipt"):
-            for name, checksum in read_receipt(receipt):
-                self.ours[name].add(checksum)
-
-    def holds(self, name: str, checksum: str) -> bool:
-        path = self.folder / name
-        return path.is_file() and sha256_of(path) == checksum
+        for receipt in receipts_in(folder):
+            for entry in read_receipt(receipt):
+                self.ours[entry.name].add(entry.checksum)
 
     def require_ours(self, name: str) -> None:
         path = self.folder / name
         if os.path.lexists(path) and not (name in self.ours and path.is_file() and not path.is_symlink()):
             raise InputError(f"{path} exists and clusterline did not write it. Move it away, or set another `output`.")
 
-    def make_room(self, name: str) -> str | None:
-        """Set a result aside if it was edited since we wrote it, and return a note that says so."""
+    def publish(self, name: str, content: bytes, job_output: Path) -> Path | None:
+        """Write the file. If it was edited since we last wrote it, return where that version now lies."""
         self.require_ours(name)
-        path = self.folder / name
-        if not path.exists() or sha256_of(path) in self.ours[name]:
-            return None
-        spare = next(p for n in count(1) if not (p := path.with_suffix(f".edited-{n}{path.suffix}")).exists())
-        path.rename(spare)
-        return f"{path} had been edited. Your version is now {spare.name}."
-
-    def publish(self, name: str, content: bytes, job_output: Path) -> None:
-        self.make_room(name)
-        checksum = hashlib.sha256(content).hexdigest()
-        self.ours[name].add(checksum)
+        path, spare = self.folder / name, None
+        if path.exists() and sha256_of(path) not in self.ours[name]:
+            spare = next(p for n in count(1) if not (p := path.with_suffix(f".edited-{n}{path.suffix}")).exists())
+            path.rename(spare)
+        entry = Entry(name, hashlib.sha256(content).hexdigest(), self.config)
+        self.ours[name].add(entry.checksum)
         job_output.parent.mkdir(parents=True, exist_ok=True)
         with receipt_of(job_output).open("a", encoding="utf-8") as receipt:
-            receipt.write("\n" + json.dumps([name, checksum]))
-        with atomic(self.folder / name, job_output) as file:
+            receipt.write("\n" + json.dumps(entry))
+        with atomic(path, job_output) as file:
             file.write(content)
+        return spare

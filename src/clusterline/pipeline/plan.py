@@ -5,6 +5,7 @@ result exists if and only if it is current, whatever file times and Snakemake's 
 """
 
 import hashlib
+import os
 import platform
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -40,7 +41,17 @@ SUFFIXES = {
     "create_matrix": ".npy",
     **dict.fromkeys(FITS, ".npz"),
 }
-PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "kmedoids", "pyarrow", "matplotlib")
+PACKAGES = (
+    "numpy",
+    "scipy",
+    "numba",
+    "scikit-learn",
+    "kmedoids",
+    "pyarrow",
+    "python-calamine",
+    "liac-arff",
+    "matplotlib",
+)
 
 
 @dataclass(eq=False)
@@ -55,10 +66,15 @@ class Job:
     def stem(self) -> str:
         return f"{self.name}-{self.key}"
 
+    def ancestry(self) -> set["Job"]:
+        """This job, and all that it follows from."""
+        return {self}.union(*(job.ancestry() for job in self.inputs.values()))
+
 
 class Plan:
     def __init__(self, study: Study, scripts: Path) -> None:
         self.study, self.scripts, self.folder = study, scripts, Path(study.options["output"]).expanduser()
+        self.config_name = os.path.relpath(study.file, self.folder)
         self.jobs: dict[tuple[str, str], Job] = {}
         self.versions = {"Python": platform.python_version()} | {name: version(name) for name in PACKAGES}
         self.checksums: dict[str, str] = {}
@@ -100,6 +116,16 @@ class Plan:
 
     def input_files(self, job: Job) -> dict[str, str]:
         return {name: str(self.output(source)) for name, source in job.inputs.items()}
+
+    def describe(self, job: Job) -> dict[str, Any]:
+        """All that the job's script needs, in plain values."""
+        paths = {"output": str(self.output(job)), "log": str(self.log(job)), "folder": str(self.folder)}
+        return paths | {
+            "name": job.name,
+            "settings": job.settings,
+            "inputs": self.input_files(job),
+            "config": self.config_name,
+        }
 
     def outputs(self, rules: list[str] | None = None) -> list[str]:
         return [str(self.output(job)) for job in self.jobs.values() if rules is None or job.rule in rules]

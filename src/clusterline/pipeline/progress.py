@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from clusterline.pipeline.plan import WORKER_RULES
 from clusterline.pipeline.step import NOTE
 from clusterline.pipeline.terminal import say
 
@@ -36,7 +37,7 @@ class Progress(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         facts, event, text = vars(record), str(getattr(record, "event", "")), str(record.msg)
         if event == "run_info" and facts.get("stats"):
-            self.total = sum(count for rule, count in facts["stats"].items() if "_" in rule and rule != "dbscan_search")
+            self.total = sum(facts["stats"].get(rule, 0) for rule in (*WORKER_RULES, "write_report"))
         elif event == "job_info" and facts["log"]:
             log = Path(facts["log"][0])
             self.running[facts["jobid"]] = (

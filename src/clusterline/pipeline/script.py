@@ -44,16 +44,16 @@ _trim_imports()
 
 
 @contextmanager
-def running(job: Mapping[str, Any], output: str, log: str) -> Iterator[Step]:
+def running(job: Mapping[str, Any]) -> Iterator[Step]:
     """Send all output to the log, and end the process with a one-line message if the step fails."""
-    status, folder = 1, Path(job["folder"])
+    status, log = 1, job["log"]
     try:
         with Path(log).open("wb") as file:
             for stream in (sys.stdout, sys.stderr):
                 os.dup2(file.fileno(), stream.fileno())
         # If Snakemake is killed, its jobs live on. The next run waits for this lock.
-        with locked(folder / WORK / JOBS_LOCK, shared=True):
-            yield Step(job["name"], job["settings"], job["inputs"], Path(output), folder)
+        with locked(Path(job["folder"], WORK, JOBS_LOCK), shared=True):
+            yield Step(job)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
         print(f"done, with a peak of {peak:.0f} MB", flush=True)
         status = 0

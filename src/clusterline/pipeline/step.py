@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,20 +16,11 @@ JOBS_LOCK = "clusterline-jobs.lock"
 
 
 class Step:
-    def __init__(
-        self, name: str, settings: dict[str, Any], inputs: Mapping[str, str], output: Path, folder: Path
-    ) -> None:
-        self.name, self.settings, self.inputs, self.output, self.folder = (
-            name,
-            settings,
-            inputs,
-            output,
-            folder,
-        )
-
-    @cached_property
-    def _publisher(self) -> Publisher:
-        return Publisher(self.folder)
+    def __init__(self, job: Mapping[str, Any]) -> None:
+        """`job` is what `Plan.describe` gives."""
+        self.name, self.settings, self.inputs = job["name"], job["settings"], job["inputs"]
+        self.output, self.folder = Path(job["output"]), Path(job["folder"])
+        self._publisher = Publisher(self.folder, job["config"])
 
     def tell(self, progress: str) -> None:
         """The terminal shows a long job's latest line."""
@@ -45,7 +35,8 @@ class Step:
         return json.loads(Path(self.inputs[part]).read_bytes()) if part in self.inputs else None
 
     def publish(self, name: str, content: bytes) -> None:
-        self._publisher.publish(name, content, self.output)
+        if spare := self._publisher.publish(name, content, self.output):
+            self.note(f"{self.folder / name} had been edited. Your version is now {spare.name}.")
 
     def publish_table(self, name: str, columns: Mapping[str, Any]) -> None:
         self.publish(name, csv_bytes(columns))

@@ -1,45 +1,49 @@
 """Keep the results folder true to the plan: remake what was deleted or edited, and remove what is outdated."""
 
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from clusterline.pipeline.files import KEYED, WORK, Publisher, read_receipt, receipt_of, sha256_of
+from clusterline.pipeline.files import KEYED, WORK, Entry, read_receipt, receipt_of, receipts_in
 from clusterline.pipeline.plan import Job, Plan
 
 
-def published_by(plan: Plan, job: Job) -> dict[str, str]:
-    return dict(read_receipt(receipt_of(plan.output(job))))
+def published_by(plan: Plan, job: Job) -> list[Entry]:
+    """The latest entry for each of a job's files."""
+    return list({entry.name: entry for entry in read_receipt(receipt_of(plan.output(job)))}.values())
 
 
-def forget_damaged(plan: Plan, publisher: Publisher) -> None:
-    """Delete the work file of each job whose published files are not as it left them, so that it runs again."""
-    for job in plan.jobs.values():
-        output = plan.output(job)
-        if output.exists() and not all(publisher.holds(*entry) for entry in published_by(plan, job).items()):
-            output.unlink()
+def damaged_jobs(plan: Plan) -> list[Job]:
+    """Finished jobs whose published files are no longer as they left them."""
+    finished = (job for job in plan.jobs.values() if plan.output(job).exists())
+    return [job for job in finished if not all(entry.holds(plan.folder) for entry in published_by(plan, job))]
 
 
-def set_aside_edits(plan: Plan, publisher: Publisher) -> list[str]:
-    """Move away the edited results that are about to be written again."""
-    waiting = [job for job in plan.jobs.values() if not plan.output(job).exists()]
-    names = {"report.html", "summary.csv"}.union(*(published_by(plan, job) for job in waiting))
-    return [note for name in sorted(names) if (note := publisher.make_room(name))]
+def remove_outdated(plan: Plan) -> list[str]:
+    """Remove this config's files that no finished job stands behind, and name the clusterings that went.
 
-
-def remove_outdated(plan: Plan) -> None:
-    """Remove our own files that no finished job of this plan stands behind."""
+    Another config's results stay, except in the folders that this one has taken over.
+    """
     finished = [job for job in plan.jobs.values() if job is plan.report or plan.output(job).exists()]
-    current = {name for job in finished for name in published_by(plan, job)}
-    for name, checksums in Publisher(plan.folder).ours.items():
-        path = plan.folder / name
-        if name not in current and path.is_file() and sha256_of(path) in checksums:
-            _remove(path)
+    current = {entry.name for job in finished for entry in published_by(plan, job)}
+    folders = {PurePosixPath(name).parent for name in current}
     kept = {plan.log(job) for job in plan.jobs.values()}
     kept.update(path for job in finished for path in (plan.output(job), receipt_of(plan.output(job))))
-    for folder in (WORK, "logs"):
-        for path in (plan.folder / folder).glob(f"*/{KEYED}"):
+    gone = set()
+    for receipt in receipts_in(plan.folder):
+        for entry in read_receipt(receipt):
+            folder = PurePosixPath(entry.name).parent
+            if entry.name in current or not entry.holds(plan.folder):
+                continue
+            if entry.config == plan.config_name or folder in folders:
+                _remove(plan.folder / entry.name)
+                gone.add(folder)
+            else:
+                kept.add(receipt)
+    for place in (WORK, "logs"):
+        for path in (plan.folder / place).glob(f"*/{KEYED}"):
             if path not in kept and path.suffix in (".npz", ".npy", ".json", ".receipt", ".draft", ".log"):
                 _remove(path)
+    return sorted(folder.name for folder in gone - folders if folder.parts[0] == "runs")
 
 
 def _remove(path: Path) -> None:

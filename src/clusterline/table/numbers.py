@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clusterline.errors import InputError
+from clusterline.table.table import LARGEST
 
 # These mean "missing" in a number column only: in text, NA may be Namibia.
 NOT_AVAILABLE = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "?", "-", "--", "."}
@@ -68,7 +69,7 @@ def parse_numbers(cells: pa.ChunkedArray, name: str, mark: str | None, likely: s
     values = _plain(cells) if (mark or likely) == "." else None
     if values is None:
         values = _parse_written(cells.fill_null("0"), name, mark, likely)
-    for row in np.flatnonzero(~missing & ~(np.abs(values) < 1e100))[:1]:
+    for row in np.flatnonzero(~missing & ~(np.abs(values) < LARGEST))[:1]:
         raise _stray(cells, row, name)
     return np.where(missing, np.nan, values)
 

@@ -84,7 +84,7 @@ def _delimited(text: str, separator: str | None, decimal: str | None) -> Sheet:
         re.fullmatch(r"\s*(-?[0-9]+(,[0-9]+)?)?\s*", line) for line in rest
     ):
         separator = separator or (";" if any("," in line for line in rest) else None)  # one column of decimal commas
-    csv.field_size_limit(len(top) + 1)
+    csv.field_size_limit(max(csv.field_size_limit(), len(top) + 1))
     layouts = {mark: _layout(top, mark) for mark in separator or SEPARATORS}
     separator = max(layouts, key=lambda mark: layouts[mark][0])
     _, width, skipped, start = layouts[separator]

@@ -9,6 +9,7 @@ from clusterline.errors import InputError, listed, suggestion
 
 MISSING = "(missing)"
 MOST_CODES = 20
+LARGEST = 1e100  # sums of squares of such numbers still fit in a float
 
 
 @dataclass(frozen=True)

@@ -34,9 +34,9 @@ class Encoded:
 
 def encode(data: Any) -> Encoded:
     """Encode a 2-D array or a DataFrame. None and NaN together are one category, the last."""
-    if hasattr(data, "iloc") and not (data.dtypes.nunique() == 1 and data.dtypes.iloc[0].kind in "iub"):
-        columns, dtype = [data.iloc[:, j] for j in range(data.shape[1])], data.iloc[:0].to_numpy().dtype
-        dtype = dtype if data.dtypes.nunique() == 1 else np.dtype(object)
+    types = set(data.dtypes) if hasattr(data, "iloc") else {np.dtype(int)}
+    if len(types) > 1 or not all(isinstance(one, np.dtype) and one.kind in "biuf" for one in types):
+        columns, dtype = [data.iloc[:, j] for j in range(data.shape[1])], np.dtype(object)
     else:
         values = np.asarray(data)
         if (encoded := _encode_small(values)) is not None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterline.clustering import defaults
 from clusterline.clustering.model import Model, centre_model
 from clusterline.clustering.prototypes.blocks import pack_columns
 from clusterline.clustering.prototypes.replications import cheapest
@@ -22,7 +23,7 @@ def fit_prototypes(
         else:
             levels[j], columns[j] = np.unique(columns[j], return_inverse=True)
     blocks = pack_columns(columns, [len(levels.get(j, ())) for j in range(len(columns))])
-    init, replications = settings.get("init", "spread"), settings.get("nstart", 10)
+    init, replications = settings.get("init", defaults.INIT), settings.get("nstart", defaults.STARTS)
     cost, groups, codes = cheapest(blocks, distance.terms, settings["k"], init, replications, seed, **stop)
     centres = codes.astype(float)
     for j, values in levels.items():
