@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from planted import STRUCTURELESS, planted, structureless
 from shapes import HELD_OUT, TUNING, shape_tables
-from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.metrics import adjusted_rand_score
 
 from clusterline import InputError, dbscan, search_dbscan
 from clusterline.clustering.model import Model
+from clusterline.distances.metric import make_distance
 from clusterline.evaluation.choosing import recommend
 from clusterline.evaluation.refitting import Refitter
 from clusterline.evaluation.silhouette import silhouette
@@ -63,10 +64,8 @@ def _other_rule(X: np.ndarray, seen: Any, rule: str) -> np.ndarray:
     tried = [
         dbscan(X, row.eps, row.min_points) for row in allowed.sample(min(25, len(allowed)), random_state=0).itertuples()
     ]
-    return max(
-        tried,
-        key=lambda labels: silhouette_score(X[labels > 0], labels[labels > 0], sample_size=1000, random_state=0),
-    )
+    distance = make_distance("euclidean", as_table(X, find_levels(X)))
+    return max(tried, key=lambda labels: np.nan_to_num(silhouette(X, labels, distance, 1000, 0)[0], nan=-1))
 
 
 def measure() -> list[tuple[str, str]]:

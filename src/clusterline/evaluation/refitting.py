@@ -10,7 +10,7 @@ from clusterline.errors import NoClusteringError
 from clusterline.table.table import Table
 
 # Refits are many, and on few rows: more starts than this hardly change what they show.
-MOST_STARTS = 20
+MOST_STARTS = 10
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ matplotlib.rcParams.update(
         "font.sans-serif": ["DejaVu Sans", "Verdana"],
         "font.size": 9,
         "axes.titlesize": 10,
+        "axes.titley": 1.04,  # a fixed place saves measuring the ticks again for each title
         "axes.titlelocation": "left",
         "axes.spines.top": False,
         "axes.spines.right": False,
