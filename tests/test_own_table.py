@@ -186,11 +186,11 @@ def test_a_method_that_cannot_use_a_column_names_one_that_can(study):
         "b": {"method": "kmodes", "k": 2},
         "c": {"method": "dbscan", "eps": 1, "metric": "euclidean"},
     }
-    write_config(study, runs, {"label": "species"})
+    write_config(study, runs | {"d": {"method": "pam", "k": 2, "weights": [1, 2]}}, {"label": "species"})
     output = clusterline("run", cwd=study, ok=False).output
     assert 'runs.a: kmeans cannot use "island", "sex", which hold categories. Use method: kprototypes' in output
     assert 'runs.b: kmodes cannot use "bill_length_mm"' in output and "Use metric: gower" in output
-    assert ".log" not in output
+    assert "runs.d: weights has 2 values for 7 columns" in output and ".log" not in output
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from clusterline.errors import InputError, listed
 from clusterline.machine import locked
 from clusterline.pipeline import resources
 from clusterline.pipeline.files import WORK, Publisher
-from clusterline.pipeline.plan import FITS, STAGES, Job, Plan
+from clusterline.pipeline.plan import STAGES, Job, Plan
 from clusterline.pipeline.progress import Progress, log_lines
 from clusterline.pipeline.step import FAILURE, JOBS_LOCK, Step, explain
 from clusterline.pipeline.terminal import say
@@ -122,16 +122,18 @@ class Driver:
             self._report_without(failures)
         else:
             self._mention_old_report()
-        lines = (
-            f"runs.{job.name}: {why}" if "fit" in job.inputs or job.rule in FITS else why for job, why in errors.items()
-        )
+        lines = []
+        for job, why in errors.items():
+            # A matrix is named after its table, but a fault in it comes from the settings of its runs.
+            own = (name for name, jobs in plan.by_run.items() if any(job in one.ancestry() for one in jobs.values()))
+            lines += [f"runs.{name}: {why}" for name in own] if {"features", "fit"} & set(job.inputs) else [why]
         for line in dict.fromkeys(lines):
             say(f"error: {line}", error=True)
 
     def _mention_old_report(self) -> None:
         if (self.plan.folder / "report.html").exists() and not self.plan.output(self.plan.report).exists():
             say(
-                f"\nThe report, and any result in {self.plan.folder} not redone above, is from an earlier run.",
+                "\nThe report, and any result not redone above, is from an earlier run.",
                 error=True,
             )
 
