@@ -108,6 +108,16 @@ def test_a_file_that_we_did_not_write_is_never_replaced(study, name):
     assert (study / name).read_text() == "mine"
 
 
+@pytest.mark.parametrize("name", ["summary.csv", "report.html"])
+def test_a_file_put_into_a_folder_that_we_already_use_is_never_replaced(study, name):
+    write_config(study, {"b": RUNS["b"]})
+    clusterline("run", "load", cwd=study)
+    (study / "results" / name).write_text("mine")
+    for _ in range(2):
+        assert "clusterline did not write it" in clusterline("run", cwd=study, ok=False).output
+        assert (study / "results" / name).read_text() == "mine"
+
+
 def test_edited_results_are_set_aside_and_made_again(study, undisturbed):
     write_config(study, RUNS)
     clusterline("run", cwd=study)

@@ -72,7 +72,7 @@ def _single_peaked(column: np.ndarray) -> np.ndarray:
 
 
 def _rising(gaps: np.ndarray) -> np.ndarray:
-    """The nearest sequence that never falls (pool adjacent violators)."""
+    """The nearest sequence that never falls (pool adjacent violators). SciPy's is too slow to import."""
     pools: list[tuple[float, int]] = []
     for gap in gaps.tolist():
         total, count = gap, 1

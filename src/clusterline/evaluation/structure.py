@@ -39,9 +39,8 @@ def compare_with_references(
     features: Table, model: Model, source: Structureless, refit: Refitter, references: int, seed: int
 ) -> dict[str, Any]:
     """The measures for the table and its references, and `found`: "silhouette", "leak", "weak" or None."""
-    most = int(
-        np.clip((1e8 / len(features.columns)) ** 0.5, 500, ROWS)
-    )  # the time grows with columns times rows squared
+    # The time grows with columns times rows squared.
+    most = int(np.clip((1e8 / len(features.columns)) ** 0.5, 500, ROWS))
     rng, rows = np.random.default_rng(seed), refit.rows(len(features), most)
     own, others = _sample(features, model, min(rows, most), seed), []
     for _ in range(references):

@@ -87,8 +87,9 @@ class Driver:
     def _take_folder(self, dry_run: bool) -> None:
         work = self.plan.folder / WORK
         if not (work / "clusterline.lock").exists():
+            publisher = Publisher(self.plan.folder, self.plan.config_name)
             for name in ("report.html", "summary.csv"):
-                Publisher(self.plan.folder, self.plan.config_name).require_ours(name)
+                publisher.require_ours(name)
             if dry_run:
                 return
         work.mkdir(parents=True, exist_ok=True)
@@ -113,11 +114,12 @@ class Driver:
         """Report on the runs that did finish, then say what stopped the others."""
         plan = self.plan
         errors = {job: self._why(job) for job in plan.jobs.values() if plan.log(job) in self.progress.failed_logs}
-        failures = {}
-        for name, jobs in plan.by_run.items():
-            needed = set().union(*(job.ancestry() for job in jobs.values()))
-            if not all(plan.output(job).exists() for job in needed):
-                failures[name] = next((why for job, why in errors.items() if job in needed), "It did not finish.")
+        needs = {name: set().union(*(job.ancestry() for job in jobs.values())) for name, jobs in plan.by_run.items()}
+        failures = {
+            name: next((why for job, why in errors.items() if job in needed), "It did not finish.")
+            for name, needed in needs.items()
+            if not all(plan.output(job).exists() for job in needed)
+        }
         if errors and 0 < len(failures) < len(plan.by_run):
             self._report_without(failures)
         else:
@@ -125,7 +127,7 @@ class Driver:
         lines = []
         for job, why in errors.items():
             # A matrix is named after its table, but a fault in it comes from the settings of its runs.
-            own = (name for name, jobs in plan.by_run.items() if any(job in one.ancestry() for one in jobs.values()))
+            own = (name for name, needed in needs.items() if job in needed)
             lines += [f"runs.{name}: {why}" for name in own] if {"features", "fit"} & set(job.inputs) else [why]
         for line in dict.fromkeys(lines):
             say(f"error: {line}", error=True)

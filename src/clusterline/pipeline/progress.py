@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from clusterline.pipeline.plan import WORKER_RULES
 from clusterline.pipeline.step import NOTE
@@ -22,13 +23,19 @@ _NOISE = (
 QUIET_SECONDS = 10
 
 
+class Running(NamedTuple):
+    title: str
+    log: Path
+    start: float
+
+
 class Progress(logging.Filter):
     """A filter for Snakemake's terminal handler. It follows the jobs, and prints them unless `full` is set."""
 
     def __init__(self, full: bool, on_idle: Callable[[], None]) -> None:
         super().__init__()
         self.full, self.on_idle = full, on_idle
-        self.running: dict[int, tuple[str, Path, float]] = {}
+        self.running: dict[int, Running] = {}
         self.failed_logs: set[Path] = set()
         self.done = self.total = 0
         self.last_line = time.monotonic()
@@ -40,20 +47,17 @@ class Progress(logging.Filter):
             self.total = sum(facts["stats"].get(rule, 0) for rule in (*WORKER_RULES, "write_report"))
         elif event == "job_info" and facts["log"]:
             log = Path(facts["log"][0])
-            self.running[facts["jobid"]] = (
-                f"{log.parent.name.replace('_', ' ')}: {log.stem.rpartition('-')[0]}",
-                log,
-                time.monotonic(),
-            )
+            title = f"{log.parent.name.replace('_', ' ')}: {log.stem.rpartition('-')[0]}"
+            self.running[facts["jobid"]] = Running(title, log, time.monotonic())
         elif event == "job_finished" and (job := self.running.pop(facts["job_id"], None)):
             self.done += 1
-            self._show(f"[{self.done}/{self.total}] {job[0]} ({time.monotonic() - job[2]:.1f} s)")
-            for line in log_lines(job[1]):
+            self._show(f"[{self.done}/{self.total}] {job.title} ({time.monotonic() - job.start:.1f} s)")
+            for line in log_lines(job.log):
                 if line.startswith(NOTE):
                     say(f"    {line.removeprefix(NOTE)}", error=True)
         elif event == "job_error" and (job := self.running.pop(facts["jobid"], None)):
-            self.failed_logs.add(job[1])
-            self._show(f"[failed] {job[0]}")
+            self.failed_logs.add(job.log)
+            self._show(f"[failed] {job.title}")
         elif text.startswith("Nothing to be done"):
             say("Nothing to be done: the results are up to date.", error=True)
             self.on_idle()

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,7 +21,12 @@ class Step:
         """`job` is what `Plan.describe` gives."""
         self.name, self.settings, self.inputs = job["name"], job["settings"], job["inputs"]
         self.output, self.folder = Path(job["output"]), Path(job["folder"])
-        self._publisher = Publisher(self.folder, job["config"])
+        self._config = job["config"]
+
+    @cached_property
+    def _publisher(self) -> Publisher:
+        """Made on first use: it reads every receipt, and many jobs publish nothing."""
+        return Publisher(self.folder, self._config)
 
     def tell(self, progress: str) -> None:
         """The terminal shows a long job's latest line."""
