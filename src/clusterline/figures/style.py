@@ -37,6 +37,7 @@ matplotlib.rcParams.update(
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.edgecolor": "#888888",
+        "axes.formatter.limits": (-9, 15),  # a multiplier such as 1e6 would lie under the title
         "axes.formatter.useoffset": False,
         "legend.frameon": False,
         "legend.fontsize": 8,
