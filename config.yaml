@@ -2,6 +2,7 @@
 title: Similarity, clustering and entropy
 seed: 0
 output: results
+show_medoids: true
 
 entropy_cases:
   - {clusters: [0, 1, 1, 1, 1, 2, 2, 3], classes: [A, A, A, E, E, D, D, C]}
@@ -11,19 +12,23 @@ datasets:
   diabetes:
     path: data/diabetes.csv
     label: class
+    missing: fill
     synthetic: true
   shapes:
     path: data/shapes.csv
     label: class
+    missing: fill
     scale: none
     synthetic: true
   votes:
     path: data/votes.csv
     label: party
+    missing: fill
     description: 16 votes in the US House of Representatives, 1984 (J. Schlimmer, from the Congressional Quarterly Almanac).
   penguins:
     path: data/penguins.csv
     label: species
+    missing: fill
     ignore: [year]
     na_values: {sex: NA}
     description: Palmer Station penguins (K. Gorman, Palmer Station LTER; Horst, Hill and Gorman, 2020).

@@ -6,6 +6,7 @@ datasets:
   penguins:
     path: ../data/penguins.csv
     label: species
+    missing: fill
     ignore: [year]
     na_values: {sex: NA}
 

@@ -1,6 +1,7 @@
 # Tasks B0 to B6 on your own copy of the Pima table, with or without a header.
 title: Clustering the Pima diabetes table
 output: results-pima
+show_medoids: true
 
 entropy_cases:
   - {clusters: [0, 1, 1, 1, 1, 2, 2, 3], classes: [A, A, A, E, E, D, D, C]}
@@ -11,6 +12,7 @@ datasets:
     path: ../data/pima.csv
     names: [pregnant, glucose, pressure, triceps, insulin, mass, pedigree, age, class]
     label: class
+    missing: fill
     description: >-
       This study reads your own copy of the Pima table (eight measurements, then the class) from
       data/pima.csv. clusterline neither ships nor downloads it, because its collectors asked that

@@ -16,6 +16,7 @@ from clusterline.report.summary import COLUMNS
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FLOW = [
+    "settings",
     "table",
     "features",
     "distances",

@@ -7,11 +7,12 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from clusterline.clustering import defaults, kprototypes
+from clusterline.clustering import kprototypes
 from clusterline.distances.metric import Weights
 from clusterline.errors import InputError
 from clusterline.features.scaling import fit_scaling
 from clusterline.functions import fit_k_modes, require_count
+from clusterline.settings import defaults
 from clusterline.table.arrays import as_matrix, as_table, column_at, find_levels
 
 

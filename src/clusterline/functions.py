@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterline.clustering import dbscan_search, defaults
+from clusterline.clustering import dbscan_search
 from clusterline.clustering.dbscan import distance_for, find_groups
 from clusterline.clustering.model import Model, centre_model, number_clusters
 from clusterline.clustering.prototypes.encoding import Encoded, encode
@@ -26,6 +26,7 @@ from clusterline.distances.tree import build_tree
 from clusterline.errors import InputError, listed, suggestion
 from clusterline.evaluation.entropy import class_codes, entropy
 from clusterline.features.scaling import mean_and_spread
+from clusterline.settings import defaults
 from clusterline.table.arrays import as_matrix, as_table, column_names, find_levels
 from clusterline.table.table import Table
 

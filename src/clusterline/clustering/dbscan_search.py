@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from clusterline.clustering import defaults
 from clusterline.clustering.dbscan import distance_for, model_at
 from clusterline.clustering.density.search import search
 from clusterline.clustering.model import Model
 from clusterline.distances.tree import build_tree
 from clusterline.errors import InputError
+from clusterline.settings import defaults
 from clusterline.table.table import Table
 
 REFIT_ROWS = 5000

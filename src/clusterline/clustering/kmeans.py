@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from sklearn.cluster import KMeans
 
-from clusterline.clustering import defaults
 from clusterline.clustering.distinct import require_distinct
 from clusterline.clustering.model import Model, centre_model, centres_of
 from clusterline.distances.metric import Distance, make_distance
 from clusterline.distances.pairwise import nearest
+from clusterline.settings import defaults
 from clusterline.table.table import Table
 
 REFIT_ROWS = 5000

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from clusterline.clustering import defaults
 from clusterline.clustering.model import Model
 from clusterline.clustering.prototypes.fitting import fit_prototypes
 from clusterline.distances.metric import Distance, make_distance
+from clusterline.settings import defaults
 from clusterline.table.table import Table
 
 REFIT_ROWS = 5000

@@ -6,13 +6,13 @@ from typing import Any
 import kmedoids
 import numpy as np
 
-from clusterline.clustering import defaults
 from clusterline.clustering.distinct import first_distinct, require_distinct
 from clusterline.clustering.model import Model, centre_model
 from clusterline.distances.metric import Distance, chosen_distance
 from clusterline.distances.pairwise import distance_matrix, nearest
 from clusterline.errors import InputError
 from clusterline.machine import on_threads
+from clusterline.settings import defaults
 from clusterline.table.table import Table, sample_rows
 
 REFIT_ROWS = 1000

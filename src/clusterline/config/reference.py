@@ -6,7 +6,9 @@ from collections.abc import Container
 
 from pydantic import BaseModel
 
-from clusterline.config.models import METHODS, DatasetConfig, RunConfig, StudyConfig
+from clusterline.settings.dataset import DatasetConfig
+from clusterline.settings.runs import METHODS, RunConfig
+from clusterline.settings.study import StudyConfig
 
 INTRODUCTION = """# Config reference
 

@@ -8,9 +8,11 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from clusterline.config.models import METHODS, DatasetConfig, RunConfig, StudyConfig
 from clusterline.config.yaml_file import read_value, read_yaml
 from clusterline.errors import InputError, counted, suggestion
+from clusterline.settings.dataset import DatasetConfig
+from clusterline.settings.runs import METHODS, RunConfig
+from clusterline.settings.study import StudyConfig
 
 CHECKS = ("stability", "references", "folds")
 

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from clusterline import __version__
-from clusterline.config.models import METHODS
 from clusterline.config.study import CHECKS, Study, clustering_ids
 from clusterline.errors import InputError
 from clusterline.pipeline.files import WORK, sha256_of
+from clusterline.settings.runs import METHODS
 from clusterline.sources import fingerprint
 
 FITS = [f"fit_{method}" for method in METHODS]

@@ -21,6 +21,8 @@ class Dataset:
     ids: list[str] | None  # one per row of the file
     notes: list[str]
     reading: dict[str, Any]  # what reading new rows in the same way needs
+    described: Table | None = None  # the `describe` columns, for the rows of `table`
+    row_weights: np.ndarray | None = None  # one per row of `table`
 
 
 def write_dataset(file: IO[bytes], dataset: Dataset, **extra: np.ndarray) -> None:

@@ -17,6 +17,9 @@ class Column:
     name: str
     levels: list[str] | None = None  # None for numbers; "" is the missing category
     code_like: bool = False  # few whole numbers, which can also be matched like categories
+    order: list[str] | None = None  # an ordinal's answers, lowest first; its cells are the numbers 1, 2, ...
+    source: str | None = None  # for a flag, the column of several answers that it came from
+    wording: str = ""  # the question, where the file holds it
 
     @property
     def categorical(self) -> bool:

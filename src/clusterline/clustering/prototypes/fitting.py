@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from clusterline.clustering import defaults
 from clusterline.clustering.model import Model, centre_model
 from clusterline.clustering.prototypes.blocks import pack_columns
 from clusterline.clustering.prototypes.replications import cheapest
 from clusterline.distances.metric import MISMATCH, Distance
+from clusterline.settings import defaults
 from clusterline.table.table import Table
 
 

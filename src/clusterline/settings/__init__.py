@@ -1,0 +1,1 @@
+"""What a config can say, as typed records that every later step receives."""
