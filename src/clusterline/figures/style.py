@@ -4,6 +4,7 @@ import io
 import warnings
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, then four of Paul Tol's. Shapes vary too, so colour never stands alone.
@@ -22,6 +23,7 @@ COLOURS = [
 ]
 MARKERS = "os^Dv"
 GREY, INK = "#B0B0B0", "#222222"
+WIDTH, HEIGHT = 5.2, 4.0
 
 matplotlib.rcParams.update(
     {
@@ -47,6 +49,15 @@ matplotlib.rcParams.update(
 
 def new_figure(width: float = 5.2, height: float = 4.4) -> Figure:
     return Figure((width, height), layout="constrained")
+
+
+def new_axes(title: str = "", right: float = 0.2, below: float = 0.0) -> tuple[Figure, Axes]:
+    """A figure with fixed margins, in inches: fitting them to the text would draw everything twice."""
+    figure = Figure((WIDTH, HEIGHT))
+    left, bottom, top = 0.8, 0.5 + below, 0.35
+    axes = figure.add_axes((left / WIDTH, bottom / HEIGHT, 1 - (left + right) / WIDTH, 1 - (bottom + top) / HEIGHT))
+    axes.set_title(short(title, 56))
+    return figure, axes
 
 
 def short(text: object, most: int = 40) -> str:

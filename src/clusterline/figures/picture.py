@@ -1,0 +1,15 @@
+"""A finished figure, as it passes from the drawing step to the report."""
+
+from clusterline.records import Record
+
+
+class Picture(Record):
+    clustering: str
+    kind: str
+    caption: str
+    svg: str
+
+    @property
+    def path(self) -> str:
+        """Its place in the results folder."""
+        return f"runs/{self.clustering}/{self.kind}.svg"
