@@ -1,35 +1,51 @@
 """summary.csv: a row per clustering, in an order that does not depend on the config's."""
 
-from typing import Any
+from clusterline.evaluation.scores import Clustering
+from clusterline.report.results import DatasetResult, RunResult, StudyResult
 
-from clusterline.report.results import Clustering, DatasetResult, RunResult, StudyResult
+Cell = str | float | bool | None
 
+PREDICTORS = ("majority", "cluster_majority", "classifier", "classifier_with_clusters")
 COLUMNS = (
     *("id", "run", "dataset", "method", "clusters", "outlier_share", "entropy", "cost", "eps", "min_points"),
     *("recommended", "silhouette", "silhouette_rows", "stability", "structure", "approximate"),
     *("class_entropy", "shuffled_entropy", "purity", "ari", "ami"),
-    *("cv_majority", "cv_cluster_majority", "cv_classifier", "cv_classifier_with_clusters"),
+    *(f"cv_{name}" for name in PREDICTORS),
+    *("headline", "verdict", "bic"),
 )
 
 
-def summary_table(study: StudyResult) -> dict[str, list[Any]]:
+def summary_table(study: StudyResult) -> dict[str, list[Cell]]:
     rows = [_row(dataset, run, one) for dataset in study.datasets for run in dataset.runs for one in run.clusterings]
     rows.sort(key=lambda row: (row["dataset"], row["run"], row["clusters"]))
     return {column: [row.get(column) for row in rows] for column in COLUMNS}
 
 
-def _row(dataset: DatasetResult, run: RunResult, one: Clustering) -> dict[str, Any]:
-    accuracy = run.usefulness["accuracy"] if run.usefulness and one is run.pick else {}
-    eps = one["details"].get("eps")
-    return one | {
+def _row(dataset: DatasetResult, run: RunResult, one: Clustering) -> dict[str, Cell]:
+    details, label = one.details, dataset.table.label
+    row: dict[str, Cell] = {
+        "id": one.id,
         "run": run.name,
         "dataset": dataset.name,
-        "method": run.settings["method"],
-        "eps": None if eps is None else repr(eps),  # every digit, so that it can be typed elsewhere
-        "min_points": one["details"].get("min_points"),
+        "method": run.settings.method,
+        "clusters": one.count,
+        "outlier_share": one.outlier_share,
+        "cost": one.cost,
+        "eps": None if details.eps is None else repr(details.eps),  # every digit, so that it can be typed elsewhere
+        "min_points": details.min_points,
         "recommended": one is run.pick,
-        "structure": one["structure"] and bool(one["structure"]["found"]),
-        "approximate": one["details"].get("approximate", False),
-        "class_entropy": dataset.table.get("class_entropy"),
-        **{f"cv_{name}": mean for name, (mean, _) in accuracy.items()},
+        "silhouette": one.silhouette,
+        "silhouette_rows": one.silhouette_rows,
+        "stability": one.stability,
+        "structure": one.verdict.word == "natural" if one.verdict else None,
+        "approximate": details.approximate,
+        "class_entropy": label.entropy if label else None,
+        "headline": dataset.headline is not None and one is dataset.headline.clustering,
+        "verdict": one.verdict.word if one.verdict else None,
+        "bic": details.bic,
     }
+    if one.match:
+        row |= one.match.model_dump()
+    if run.usefulness and one is run.pick:
+        row |= {f"cv_{name}": getattr(run.usefulness, name).mean for name in PREDICTORS}
+    return row
