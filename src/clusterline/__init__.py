@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 
 # Every pipeline job imports this package, so a public name is loaded only when it is used.
 _HOMES = {
+    "study": "in_process",
     "k_modes": "functions",
     "dbscan": "functions",
     "search_dbscan": "functions",
@@ -20,6 +21,7 @@ _HOMES = {
     "entropy_table": "evaluation.entropy",
     "KModes": "estimators",
     "KPrototypes": "estimators",
+    "Mixture": "mixture_estimator",
     "InputError": "errors",
 }
 __all__ = list(_HOMES)

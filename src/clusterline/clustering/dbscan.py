@@ -1,42 +1,37 @@
 """DBSCAN, with scikit-learn's partition, in memory linear in the rows."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from clusterline.clustering.density.cores import UNREACHED, count_neighbours, limit_for, reach_borders
 from clusterline.clustering.density.linking import link_cores
 from clusterline.clustering.density.union_find import connect
-from clusterline.clustering.model import Model, Rule, centres_of, number_clusters
+from clusterline.clustering.model import Details, Model, centres_of, number_clusters
+from clusterline.clustering.rules import NearestRule, ReachRule
 from clusterline.distances.metric import Distance, chosen_distance
 from clusterline.distances.pairwise import by_column, sums_between
 from clusterline.distances.tree import Tree, build_tree
 from clusterline.distances.wide import near_pairs
+from clusterline.settings.runs import DbscanRun, MetricRun
 from clusterline.table.table import Table, sample_rows
 
-# A sample is less dense than its table, so the same eps would mean something else.
-REFIT_ROWS = None
+
+def distance_for(features: Table, settings: MetricRun) -> Distance:
+    return chosen_distance(features, settings.metric, settings.weights, "euclidean")
 
 
-def distance_for(features: Table, settings: Mapping[str, Any]) -> Distance:
-    return chosen_distance(features, settings, "euclidean")
-
-
-def fit(features: Table, settings: Mapping[str, Any], seed: int = 0) -> Model:
+def fit(features: Table, settings: DbscanRun, k: None = None, seed: int = 0) -> Model:
     distance = distance_for(features, settings)
     tree = build_tree(features.values, distance)
-    return model_at(features.values, tree, distance, settings["eps"], settings["min_points"])
+    return model_at(features.values, tree, distance, settings.eps, settings.min_points)
 
 
 def model_at(values: np.ndarray, tree: Tree, distance: Distance, eps: float, min_points: int) -> Model:
     groups, core = find_groups(tree, distance, eps, min_points)
     labels, numbers = number_clusters(groups, groups.max() + 1)
-    details: dict[str, Any] = {"eps": float(eps), "min_points": int(min_points), "centre": "mean"}
-    if not core.any():
-        details["notes"] = [f"Every row is an outlier. {_advice(values, distance, min_points)}"]
-    rule = Rule(distance, values[core], groups[core], numbers, float(eps))
-    return Model(labels, np.nan, centres_of(values, labels, distance), rule, details)
+    notes = [] if core.any() else [f"Every row is an outlier. {_advice(values, distance, min_points)}"]
+    details = Details(eps=float(eps), min_points=int(min_points), notes=notes)
+    rule = ReachRule(NearestRule(distance, values[core], groups[core], numbers), float(eps))
+    return Model(labels, np.nan, centres_of(values, labels, distance), distance, rule, details)
 
 
 def find_groups(tree: Tree, distance: Distance, eps: float, min_points: int) -> tuple[np.ndarray, np.ndarray]:

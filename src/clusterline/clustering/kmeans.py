@@ -1,8 +1,6 @@
 """k-means, from scikit-learn."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -11,21 +9,19 @@ from clusterline.clustering.distinct import require_distinct
 from clusterline.clustering.model import Model, centre_model, centres_of
 from clusterline.distances.metric import Distance, make_distance
 from clusterline.distances.pairwise import nearest
-from clusterline.settings import defaults
+from clusterline.settings.runs import KMeansRun
 from clusterline.table.table import Table
 
-REFIT_ROWS = 5000
+
+def distance_for(features: Table, settings: KMeansRun) -> Distance:
+    return make_distance("euclidean", features, settings.weights)
 
 
-def distance_for(features: Table, settings: Mapping[str, Any]) -> Distance:
-    return make_distance("euclidean", features, settings.get("weights"))
-
-
-def fit(features: Table, settings: Mapping[str, Any], seed: int = 0) -> Model:
+def fit(features: Table, settings: KMeansRun, k: int, seed: int = 0) -> Model:
     distance, values = distance_for(features, settings), features.values
-    require_distinct(values.__getitem__, len(values), distance.used, settings["k"])
+    require_distinct(values.__getitem__, len(values), distance.used, k)
     stretch = np.sqrt(distance.terms.weights)
-    found = KMeans(settings["k"], n_init=settings.get("nstart", defaults.STARTS), random_state=seed).fit(
+    found = KMeans(k, n_init=settings.nstart, random_state=seed).fit(
         values if (stretch == 1).all() else values * stretch
     )
     anchors = _steady(found.cluster_centers_ / np.where(distance.used, stretch, 1))

@@ -1,22 +1,19 @@
 """k-prototypes: k-means on the numbers and k-modes on the categories, in one cost."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from clusterline.clustering.model import Model
 from clusterline.clustering.prototypes.fitting import fit_prototypes
 from clusterline.distances.metric import Distance, make_distance
-from clusterline.settings import defaults
+from clusterline.settings.runs import KPrototypesRun
 from clusterline.table.table import Table
 
-REFIT_ROWS = 5000
 # Relative, because the cost has the units of the numbers.
 SMALLEST_FALL = 1e-6
 
 
-def distance_for(features: Table, settings: Mapping[str, Any]) -> Distance:
-    return make_distance("prototype", features, settings.get("weights"), settings.get("gamma", defaults.GAMMA))
+def distance_for(features: Table, settings: KPrototypesRun) -> Distance:
+    return make_distance("prototype", features, settings.weights, settings.gamma)
 
 
-def fit(features: Table, settings: Mapping[str, Any], seed: int | None = 0) -> Model:
-    return fit_prototypes(features, distance_for(features, settings), settings, seed, relative=SMALLEST_FALL)
+def fit(features: Table, settings: KPrototypesRun, k: int, seed: int | None = 0) -> Model:
+    distance = distance_for(features, settings)
+    return fit_prototypes(features, distance, k, settings.init, settings.nstart, seed, relative=SMALLEST_FALL)

@@ -1,15 +1,119 @@
-"""Find a method by its name in the config.
+"""Every method, with what it needs and offers. This module stays light: a method's code loads on first use.
 
-A method is a module in this folder with:
+A method's module has:
 
-    fit(features, settings, seed) -> Model
     distance_for(features, settings) -> Distance
-    REFIT_ROWS: the most rows on which checks refit it, or None if only the whole table will do
+    fit(features, settings, k, seed) -> Model       k is None unless the settings' `ks` give one
+    sweep(features, settings, ks, seed)             instead of `fit`, if it `sweeps`: yields a Model per k
+    matrix_for(features, settings) -> array         if it needs a `matrix`, which `fit` then takes as `matrix=`
+    restore_rule(saved) -> Rule                     if it has a rule of its own, tagged with the method's name
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
+from typing import Generic, Literal, TypeVar
+
+from clusterline.settings import defaults, runs
+
+Settings = TypeVar("Settings", bound=runs.RunConfig)
 
 
-def method_module(name: str) -> ModuleType:
-    return import_module(f"clusterline.clustering.{name}")
+@dataclass(frozen=True)
+class Size:
+    rows: int
+    columns: int
+    threads: int = 1
+
+
+@dataclass(frozen=True)
+class Method(Generic[Settings]):
+    name: str
+    title: str
+    settings: type[Settings]
+    module: str
+    columns: Literal["numbers", "categories", "any"] = "any"
+    matrix: bool = False  # it reads the distances between all pairs of rows
+    sweeps: bool = False  # one pass serves every k
+    memberships: bool = False  # its rule gives each row's probabilities
+    leads: bool = False  # it heads the report, unless the user chooses another run
+    # The most rows on which checks refit it, or None if only the whole table will do.
+    refit_rows: Callable[[Settings], int | None] = lambda settings: 5000
+    # Bytes that a fit needs, beyond a few copies of the table.
+    memory: Callable[[Settings, Size], int] = lambda settings, size: 0
+    figures: tuple[str, ...] = ()  # modules of `figures`, each with `draw(model)`
+
+    def load(self) -> ModuleType:
+        return import_module(self.module)
+
+
+def _pam_memory(settings: runs.PamRun, size: Size) -> int:
+    rows = size.rows if size.rows <= settings.matrix_rows else defaults.PAM_SAMPLE_ROWS
+    return 9 * rows**2
+
+
+def _search_refit_rows(settings: runs.DbscanSearchRun) -> int | None:
+    # A sample is less dense than its table, so the eps of a fixed grid would mean something else there.
+    return None if settings.eps else 5000
+
+
+_ALL: list[Method] = [
+    Method(
+        "auto",
+        "Automatic choice",
+        runs.AutoRun,
+        "clusterline.clustering.auto",
+        leads=True,
+        refit_rows=lambda settings: 2000,
+    ),
+    Method("kmeans", "k-means", runs.KMeansRun, "clusterline.clustering.kmeans", columns="numbers"),
+    Method("kmodes", "k-modes", runs.KModesRun, "clusterline.clustering.kmodes", columns="categories"),
+    Method("kprototypes", "k-prototypes", runs.KPrototypesRun, "clusterline.clustering.kprototypes"),
+    Method(
+        "pam",
+        "PAM",
+        runs.PamRun,
+        "clusterline.clustering.pam",
+        matrix=True,
+        refit_rows=lambda settings: 1000,
+        memory=_pam_memory,
+    ),
+    Method(
+        "ward",
+        "Ward",
+        runs.WardRun,
+        "clusterline.clustering.ward",
+        sweeps=True,
+        refit_rows=lambda settings: 2000,
+        memory=lambda settings, size: 9 * min(size.rows, settings.tree_rows) ** 2,
+        figures=("dendrogram",),
+    ),
+    Method(
+        "mixture",
+        "Mixture model",
+        runs.MixtureRun,
+        "clusterline.clustering.mixture",
+        memberships=True,
+        memory=lambda settings, size: 16 * size.rows * max(settings.k),
+    ),
+    Method("dbscan", "DBSCAN", runs.DbscanRun, "clusterline.clustering.dbscan", refit_rows=lambda settings: None),
+    Method(
+        "dbscan_search",
+        "DBSCAN search",
+        runs.DbscanSearchRun,
+        "clusterline.clustering.dbscan_search",
+        refit_rows=_search_refit_rows,
+        memory=lambda settings, size: size.rows * max(settings.min_points) * (12 + 50 * size.threads),
+        figures=("search", "k_distance"),
+    ),
+    Method(
+        "hdbscan",
+        "HDBSCAN",
+        runs.HdbscanRun,
+        "clusterline.clustering.hdbscan",
+        refit_rows=lambda settings: None,  # its sizes are counts of rows
+        memory=lambda settings, size: 12 * size.rows * (settings.min_points or settings.min_cluster_size),
+    ),
+]
+METHODS: dict[str, Method] = {method.name: method for method in _ALL}

@@ -1,52 +1,61 @@
 """What every method returns, and the one way in which clusters are numbered."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Literal
 
 import numpy as np
+from pydantic import Field
 
+from clusterline.clustering.rules import NearestRule, Rule
 from clusterline.distances.metric import MISMATCH, Distance
+from clusterline.records import Record
 
-OUTLIER = 0
+# "mean" only sums a cluster up: rows are not placed by it, and it may lie outside a winding cluster.
+Centre = Literal["centroid", "medoid", "core", "prototype", "mean"]
 
 
-@dataclass(frozen=True)
-class Rule:
-    """All that is needed to place a row: the nearest anchor, or with `eps` the first group in reach.
+class Search(Record):
+    """What a DBSCAN search was asked, and the range of eps that scores like its winner."""
 
-    Groups are the clusters in the order in which the fit broke ties, so renumbering moves no row.
-    """
+    objective: str
+    eps_range: tuple[float, float | None]  # None: without an upper end
+    on_grid: bool
+    min_points_tried: tuple[int, int]
+    cluster_limits: tuple[int, int]
+    max_outliers: float
 
-    distance: Distance
-    anchors: np.ndarray  # (anchors, columns): the centres, or DBSCAN's core points
-    groups: np.ndarray  # each anchor's group, from 0
-    numbers: np.ndarray  # each group's cluster number
+
+class Details(Record):
+    """What a fit can tell beyond its labels. Each method fills in the parts that it has."""
+
+    centre: Centre = "mean"
+    notes: list[str] = Field(default_factory=list)
+    approximate: bool = False
+    saw_classes: bool = False  # the label guided the fit
+    medoids: list[int] | None = None  # rows of the features, from 0; cluster 1 first
     eps: float | None = None
-
-    def assign(self, rows: np.ndarray) -> np.ndarray:
-        # Imported here so that jobs which only read a model do not pay for numba.
-        if self.eps is None:
-            from clusterline.distances.pairwise import nearest
-
-            return self.numbers[self.groups[nearest(rows, self.anchors, self.distance)[0]]]
-        from clusterline.clustering.density.cores import groups_in_reach
-
-        groups = groups_in_reach(rows, self.anchors, self.groups, self.distance, self.eps)
-        return np.append(self.numbers, OUTLIER)[groups]
+    min_points: int | None = None
+    min_cluster_size: int | None = None
+    search: Search | None = None
+    log_likelihood: float | None = None
+    bic: float | None = None  # lower is better
+    covariance: str | None = None
+    reason: str | None = None  # why this clustering was chosen among others
+    agreement: dict[str, float] = Field(default_factory=dict)  # per method tried, its ARI with the result
+    carrying: list[str] = Field(default_factory=list)  # the columns that carry the groups
 
 
 @dataclass(frozen=True)
 class Model:
     labels: np.ndarray  # per row: 0 for outliers, then from 1, largest cluster first
     cost: float  # NaN where the method minimises nothing
-    centres: np.ndarray  # (clusters, columns), in the units of the features
+    centres: np.ndarray  # (clusters, columns), in the units of the features; NaN where no member has a value
+    distance: Distance  # by which the clustering is scored
     rule: Rule
-    details: dict[str, Any] = field(default_factory=dict)  # plain values, such as eps or the medoids' rows
+    details: Details = field(default_factory=Details)
+    probability: np.ndarray | None = None  # per row, that of its own cluster
     tables: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # what the fit saw, by column
-
-    @property
-    def distance(self) -> Distance:
-        return self.rule.distance
+    ladder: dict[int, np.ndarray] = field(default_factory=dict)  # the labels that other k would give
 
     def assign(self, rows: np.ndarray) -> np.ndarray:
         """Cluster numbers for rows that were prepared like the features of the fit."""
@@ -64,11 +73,11 @@ def number_clusters(groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndar
     return numbers[groups], numbers[:count]
 
 
-def centre_model(groups: np.ndarray, anchors: np.ndarray, distance: Distance, cost: float, **details: Any) -> Model:
+def centre_model(groups: np.ndarray, anchors: np.ndarray, distance: Distance, cost: float, centre: Centre) -> Model:
     """The model of a method that gives each row to its nearest anchor."""
     labels, numbers = number_clusters(groups, len(anchors))
-    rule = Rule(distance, anchors, np.arange(len(anchors)), numbers)
-    return Model(labels, float(cost), anchors[np.argsort(numbers)], rule, details)
+    rule = NearestRule(distance, anchors, np.arange(len(anchors)), numbers)
+    return Model(labels, float(cost), anchors[np.argsort(numbers)], distance, rule, Details(centre=centre))
 
 
 def centres_of(values: np.ndarray, labels: np.ndarray, distance: Distance) -> np.ndarray:

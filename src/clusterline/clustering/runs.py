@@ -1,17 +1,19 @@
 """A run's clusterings, one per k, and how they are stored between steps."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from types import ModuleType
-from typing import IO, Any
+from pathlib import Path
+from typing import IO
 
 import numpy as np
 
 from clusterline.bundles import read_bundle, write_bundle
-from clusterline.clustering.model import Model
-from clusterline.clustering.saved import rule_from, rule_parts
+from clusterline.clustering.methods import METHODS, Method
+from clusterline.clustering.model import Details, Model
+from clusterline.clustering.rules import flatten, restore_rule, unflatten
 from clusterline.distances.metric import Distance, column_weights, unusable_columns
 from clusterline.errors import InputError, NoClusteringError, listed
+from clusterline.settings.runs import MetricRun, RunConfig
 from clusterline.table.table import Table
 
 
@@ -19,24 +21,39 @@ from clusterline.table.table import Table
 class Run:
     """`models` is empty if no clustering met the settings; `notes` then say why."""
 
-    settings: dict[str, Any]
+    name: str
+    settings: RunConfig  # those of the fit, with `weights` as one number per column
+    seed: int
     models: dict[str, Model]  # by id
     notes: list[str]
 
-    def settings_of(self, name: str) -> dict[str, Any]:
-        return self.settings | {"k": self.settings["ids"][name]}
+    @property
+    def method(self) -> Method:
+        return METHODS[self.settings.method]
+
+    @property
+    def ks(self) -> dict[str, int | None]:
+        """The k that was asked of each id."""
+        return self.settings.ids(self.name)
 
 
 def fit_run(
-    method: ModuleType, features: Table, settings: dict[str, Any], tell: Callable[[str], None], **extra: Any
+    name: str,
+    features: Table,
+    settings: RunConfig,
+    seed: int,
+    tell: Callable[[str], None] = lambda message: None,
+    matrix: np.ndarray | None = None,
 ) -> Run:
-    """Fit each of `settings["ids"]`. A sweep skips any k that the table is too small for."""
-    check_columns(features, method.distance_for(features, settings), settings)
-    run = Run(settings | {"weights": column_weights(settings.get("weights"), features.names)}, {}, [])
-    for name, k in settings["ids"].items():
-        tell(f"fitting {name}")
+    """Fit each of the run's clusterings. A sweep skips any k that the table is too small for."""
+    check_columns(features, settings)
+    weights = column_weights(settings.weights, features.names).tolist()
+    run = Run(name, settings.for_fit().model_copy(update={"weights": weights}), seed, {}, [])
+    models = _models(features, run.settings, settings.ks, seed, matrix)
+    for clustering, k in run.ks.items():
+        tell(f"fitting {clustering}")
         try:
-            run.models[name] = method.fit(features, run.settings_of(name), settings["seed"], **extra)
+            run.models[clustering] = next(models)
         except NoClusteringError as error:
             if k is not None and not run.models:
                 raise
@@ -45,44 +62,88 @@ def fit_run(
     return run
 
 
-def check_columns(features: Table, distance: Distance, settings: Mapping[str, Any]) -> None:
-    if not (columns := unusable_columns(distance.name, features, settings.get("weights"))):
-        return
-    kind = "measurements" if distance.name == "hamming" else "categories"
-    if "metric" in settings:
-        subject, other = f"metric {distance.name}", "metric: gower"
+def fit_one(features: Table, settings: RunConfig, k: int | None = None, seed: int = 0) -> Model:
+    """One clustering by any method. `k` defaults to the first of the settings. Raises NoClusteringError."""
+    return next(_models(features, settings, settings.ks[:1] if k is None else [k], seed, None))
+
+
+def run_matrix(features: Table, settings: RunConfig) -> np.ndarray:
+    """The distances that a method with `matrix` reads; empty if the table is so large that it will sample."""
+    return METHODS[settings.method].load().matrix_for(features, settings)
+
+
+def _models(
+    features: Table, settings: RunConfig, ks: list[int | None], seed: int, matrix: np.ndarray | None
+) -> Iterator[Model]:
+    method = METHODS[settings.method]
+    module = method.load()
+    if method.sweeps:
+        return module.sweep(features, settings, ks, seed)
+    if method.matrix:
+        matrix = run_matrix(features, settings) if matrix is None else matrix
+        return (module.fit(features, settings, k, seed, matrix=matrix) for k in ks)
+    return (module.fit(features, settings, k, seed) for k in ks)
+
+
+def check_columns(features: Table, settings: RunConfig) -> None:
+    """Refuse columns of a type that the method, or the metric that was asked for, cannot compare."""
+    if isinstance(settings, MetricRun):
+        metric, subject, other = settings.metric, f"metric {settings.metric}", "metric: gower"
     else:
-        subject, other = (
-            settings["method"],
-            "method: kmodes" if features.categorical.all() else "method: kprototypes",
+        metric = {"numbers": "euclidean", "categories": "hamming"}.get(METHODS[settings.method].columns)
+        subject, other = settings.method, "method: kmodes" if features.categorical.all() else "method: kprototypes"
+    if metric and (columns := unusable_columns(metric, features, settings.weights)):
+        verb = "holds" if len(columns) == 1 else "hold"
+        kind = "measurements" if metric == "hamming" else "categories"
+        raise InputError(
+            f"{subject} cannot use {listed(columns)}, which {verb} {kind}. "
+            f"Use {other}, or leave columns out with `ignore`."
         )
-    raise InputError(
-        f"{subject} cannot use {listed(columns)}, which hold{'s' * (len(columns) == 1)} {kind}. "
-        f"Use {other}, or leave columns out with `ignore`."
-    )
 
 
 def write_run(file: IO[bytes], run: Run) -> None:
-    facts, arrays = {}, {}
+    models, arrays = {}, {}
     for i, (name, model) in enumerate(run.models.items()):
-        rule, rule_arrays = rule_parts(model.rule)
-        facts[name] = {"cost": model.cost, "details": model.details, "tables": model.tables, "rule": rule}
-        labels = model.labels.astype(np.min_scalar_type(len(model.centres)))
-        parts = rule_arrays | {"labels": labels, "centres": model.centres}
-        arrays.update({f"{part}{i}": array for part, array in parts.items()})
-    write_bundle(file, {"settings": run.settings, "models": facts, "notes": run.notes}, arrays)
+        rule, rule_arrays = flatten(model.rule.saved(), "rule.")
+        models[name] = {
+            "cost": model.cost,
+            "distance": model.distance.saved(),
+            "details": model.details.model_dump_json(),
+            "tables": {title: list(columns) for title, columns in model.tables.items()},
+            "ladder": list(model.ladder),
+            "rule": rule,
+        }
+        parts = {"labels": _narrow(model.labels), "centres": model.centres, "probability": model.probability}
+        parts |= {f"ladder.{k}": _narrow(labels) for k, labels in model.ladder.items()}
+        for title, columns in model.tables.items():
+            parts |= {f"table.{title}.{column}": cells for column, cells in columns.items()}
+        arrays.update({f"{i}.{part}": array for part, array in (parts | rule_arrays).items()})
+    settings = run.settings.model_dump()
+    facts = {"name": run.name, "settings": settings, "seed": run.seed, "models": models, "notes": run.notes}
+    write_bundle(file, facts, arrays)
 
 
-def load_run(path: str) -> Run:
+def load_run(path: str | Path) -> Run:
     facts, arrays = read_bundle(path)
     models = {}
     for i, (name, model) in enumerate(facts["models"].items()):
-        rule = rule_from(model["rule"], arrays[f"anchors{i}"], arrays[f"groups{i}"])
-        tables = {
-            title: {column: np.array(cells, float) for column, cells in table.items()}
-            for title, table in model["tables"].items()
-        }
-        cost = np.nan if model["cost"] is None else model["cost"]
-        labels = arrays[f"labels{i}"].astype(np.int64)
-        models[name] = Model(labels, cost, arrays[f"centres{i}"], rule, model["details"], tables)
-    return Run(facts["settings"], models, facts["notes"])
+        models[name] = Model(
+            labels=arrays[f"{i}.labels"].astype(np.int64),
+            cost=np.nan if model["cost"] is None else model["cost"],
+            centres=arrays[f"{i}.centres"],
+            distance=Distance.restore(model["distance"]),
+            rule=restore_rule(unflatten(model["rule"], arrays, f"{i}.rule.")),
+            details=Details.model_validate_json(model["details"]),
+            probability=arrays.get(f"{i}.probability"),
+            tables={
+                title: {column: arrays[f"{i}.table.{title}.{column}"] for column in columns}
+                for title, columns in model["tables"].items()
+            },
+            ladder={k: arrays[f"{i}.ladder.{k}"].astype(np.int64) for k in model["ladder"]},
+        )
+    settings = METHODS[facts["settings"]["method"]].settings.model_validate(facts["settings"])
+    return Run(facts["name"], settings, facts["seed"], models, facts["notes"])
+
+
+def _narrow(labels: np.ndarray) -> np.ndarray:
+    return labels.astype(np.min_scalar_type(labels.max()))

@@ -1,4 +1,4 @@
-"""The saved model: model.json and model.npz in a run's folder. docs/results.md gives the format."""
+"""The saved model: model.json and model.npz in a run's folder. docs/saved-model.md gives the format."""
 
 import hashlib
 import io
@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 
 from clusterline.bundles import to_json
-from clusterline.clustering.model import Rule
-from clusterline.distances.metric import Distance, Terms
+from clusterline.clustering.rules import Rule, SavedRule, flatten, restore_rule, unflatten
 from clusterline.errors import InputError
 from clusterline.features.scaling import Scaling
 from clusterline.table.table import Column
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -28,29 +27,8 @@ class SavedModel:
     rule: Rule
 
 
-def rule_parts(rule: Rule) -> tuple[dict[str, Any], dict[str, Any]]:
-    facts = {
-        "distance": rule.distance.name,
-        **rule.distance.terms._asdict(),
-        "numbers": rule.numbers,
-        "eps": rule.eps,
-    }
-    return facts, {"anchors": rule.anchors, "groups": rule.groups}
-
-
-def rule_from(facts: dict[str, Any], anchors: np.ndarray, groups: np.ndarray) -> Rule:
-    terms = Terms(np.array(facts["kinds"], np.int64), np.array(facts["weights"], float))
-    return Rule(
-        Distance(facts["distance"], terms),
-        anchors,
-        groups,
-        np.array(facts["numbers"], np.int64),
-        facts["eps"],
-    )
-
-
 def model_files(model: SavedModel) -> dict[str, bytes]:
-    rule, arrays = rule_parts(model.rule)
+    rule, arrays = flatten(model.rule.saved())
     buffer = io.BytesIO()
     np.savez(buffer, **arrays)
     facts = {
@@ -89,9 +67,16 @@ def load_model(folder: Path) -> SavedModel:
             [Column(**column) for column in facts["columns"]],
             facts["reading"],
             Scaling(**{name: np.array(values, float) for name, values in facts["scaling"].items()}),
-            rule_from(facts["rule"], arrays["anchors"], arrays["groups"]),
+            restore_rule(_saved_rule(facts, dict(arrays))),
         )
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"the model in {folder} is damaged ({error}). Run the study again.") from error
+
+
+def _saved_rule(facts: dict[str, Any], arrays: dict[str, np.ndarray]) -> SavedRule:
+    rule = facts["rule"]
+    if facts["format_version"] == 1:  # it had no tags, and only these two rules
+        return SavedRule("nearest" if rule["eps"] is None else "reach", rule, arrays)
+    return unflatten(rule, arrays)

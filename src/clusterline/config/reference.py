@@ -6,9 +6,10 @@ from collections.abc import Container
 
 from pydantic import BaseModel
 
+from clusterline.clustering.methods import METHODS
 from clusterline.settings.dataset import DatasetConfig
-from clusterline.settings.runs import METHODS, RunConfig
-from clusterline.settings.study import StudyConfig
+from clusterline.settings.runs import RunConfig
+from clusterline.settings.study import WholeConfig
 
 INTRODUCTION = """# Config reference
 
@@ -35,11 +36,12 @@ runs:
 def reference() -> str:
     sections = [
         INTRODUCTION,
-        _table("## Top level", StudyConfig),
+        _table("## Top level", WholeConfig),
         _table("## A dataset", DatasetConfig),
         _table("## Any run", RunConfig),
     ]
-    for name, model in METHODS.items():
+    for name, method in METHODS.items():
+        model = method.settings
         sections.append(_table(f"### `method: {name}`\n\n{model.__doc__}", model, RunConfig.model_fields))
     return "\n".join(sections)
 

@@ -4,66 +4,84 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from clusterline.clustering.methods import METHODS
 from clusterline.config.yaml_file import read_value, read_yaml
 from clusterline.errors import InputError, counted, suggestion
 from clusterline.settings.dataset import DatasetConfig
-from clusterline.settings.runs import METHODS, RunConfig
-from clusterline.settings.study import StudyConfig
+from clusterline.settings.runs import CHECKS, RunConfig
+from clusterline.settings.study import StudyConfig, WholeConfig
 
-CHECKS = ("stability", "references", "folds")
+Checked = TypeVar("Checked", bound=BaseModel)
 
 
 @dataclass(frozen=True)
 class Study:
-    """A checked config in plain values, with every default filled in."""
+    """A checked config, with every default filled in: a run's checks are never None."""
 
-    file: Path
-    options: dict[str, Any]
-    datasets: dict[str, dict[str, Any]]
-    runs: dict[str, dict[str, Any]]
+    file: Path | None  # None if it was given as a mapping
+    options: StudyConfig
+    datasets: dict[str, DatasetConfig]
+    runs: dict[str, RunConfig]
     written: dict[str, Any]  # as the user wrote it
 
     def table_path(self, dataset: str) -> Path | None:
-        path = self.datasets[dataset]["path"]
-        return None if path is None else self.file.parent / Path(path).expanduser()
-
-
-def clustering_ids(run: str, settings: Mapping[str, Any]) -> dict[str, int | None]:
-    """The id of each clustering that a run makes, with its k."""
-    ks = settings.get("k", [None])
-    return {run if len(ks) == 1 else f"{run}-k{k}": k for k in ks}
+        return _table_path(self.datasets[dataset], self.file)
 
 
 def load_study(file: Path, overrides: Mapping[str, Any] | None = None) -> Study:
-    written = _merged(read_yaml(file), overrides or {})
+    return make_study(_merged(read_yaml(file), overrides or {}), file)
+
+
+def make_study(written: dict[str, Any], file: Path | None = None) -> Study:
+    """Without a file, paths start at the working directory, and need not exist: the caller may hold the tables."""
     faults: list[str] = []
-    options = _checked(StudyConfig, written, "", faults)
+    whole = _checked(WholeConfig, written, "", faults)
     tables, plans = _entries(written.get("datasets")), _entries(written.get("runs"))
-    datasets = {name: _checked(DatasetConfig, value, f"datasets.{name}", faults) for name, value in tables.items()}
-    runs = {name: _checked_run(value, f"runs.{name}", tables, faults) for name, value in plans.items()}
-    study = Study(file.absolute(), options, datasets, runs, written)
-    faults += _conflicts(study)
-    if faults:
+    datasets = {
+        name: dataset
+        for name, value in tables.items()
+        if (dataset := _checked(DatasetConfig, value, f"datasets.{name}", faults))
+    }
+    runs = {name: run for name, value in plans.items() if (run := _checked_run(value, f"runs.{name}", tables, faults))}
+    if file:
+        faults += _absent_files(datasets, file)
+    faults += _conflicts(datasets, runs)
+    if whole and set("{}") & set(whole.output):
+        faults.append("output: Snakemake cannot use a folder with { or } in its name.")
+    if faults or whole is None:
         lines = "".join(f"\n  {fault}" for fault in faults)
-        raise InputError(f"{file.name} has {counted(len(faults), 'fault')}:{lines}")
-    del options["datasets"], options["runs"]
-    for run in runs.values():
-        run.update({check: options[check] for check in CHECKS if run[check] is None})
-    return study
+        raise InputError(f"{file.name if file else 'The study'} has {counted(len(faults), 'fault')}:{lines}")
+    options = StudyConfig(**{key: getattr(whole, key) for key in StudyConfig.model_fields})
+    for name, run in runs.items():
+        runs[name] = run.model_copy(update={key: getattr(options, key) for key in CHECKS if getattr(run, key) is None})
+    return Study(file and file.absolute(), options, datasets, runs, written)
+
+
+def run_settings(method: str, **settings: Any) -> RunConfig:
+    """Checked settings for one run outside a study, such as `run_settings("kmeans", k=3)`."""
+    faults: list[str] = []
+    if run := _checked_run({"dataset": "", "method": method, **settings}, "", {}, faults):
+        return run
+    raise InputError("\n".join(faults))
 
 
 def dataset_options(assignments: list[str]) -> dict[str, Any]:
     """Checked dataset settings, from the command line's KEY=VALUE pairs."""
     given = {key.strip(): read_value(value) for key, _, value in (pair.partition("=") for pair in assignments)}
     faults: list[str] = []
-    checked = _checked(DatasetConfig, {"path": "", **given}, "", faults)
-    if faults:
+    if (checked := _checked(DatasetConfig, {"path": "", **given}, "", faults)) is None:
         raise InputError("--set " + "\n--set ".join(faults))
-    return {key: checked[key] for key in given}
+    return checked.model_dump(include=set(given))
+
+
+def _table_path(dataset: DatasetConfig, file: Path | None) -> Path | None:
+    if dataset.path is None:
+        return None
+    return (file.parent if file else Path.cwd()) / Path(dataset.path).expanduser()
 
 
 def _entries(section: Any) -> dict[str, Any]:
@@ -76,28 +94,28 @@ def _merged(base: Any, changes: Any) -> Any:
     return base | {key: _merged(base.get(key), value) for key, value in changes.items()}
 
 
-def _checked_run(value: Any, key: str, datasets: Mapping[str, Any], faults: list[str]) -> dict:
+def _checked_run(value: Any, key: str, datasets: Mapping[str, Any], faults: list[str]) -> RunConfig | None:
     if not isinstance(value, dict):
         return _checked(RunConfig, value, key, faults)
     if "dataset" in value and str(value["dataset"]) not in datasets and datasets:
         faults.append(f'{key}.dataset: no dataset "{value["dataset"]}". {suggestion(value["dataset"], datasets)}')
     if (method := str(value.get("method"))) in METHODS:
-        return _checked(METHODS[method], value, key, faults)
+        return _checked(METHODS[method].settings, value, key, faults)
     problem = f'no method "{method}"' if "method" in value else "is missing"
     faults.append(f"{key}.method: {problem}. {suggestion(value.get('method', ''), METHODS)}")
-    known = {name for model in METHODS.values() for name in model.model_fields}
+    known = {name for method in METHODS.values() for name in method.settings.model_fields}
     faults += [f"{key}.{name}: unknown key. {suggestion(name, sorted(known))}" for name in value if name not in known]
-    return {}
+    return None
 
 
-def _checked(model: type[BaseModel], value: Any, key: str, faults: list[str]) -> dict:
+def _checked(model: type[Checked], value: Any, key: str, faults: list[str]) -> Checked | None:
     try:
-        return model.model_validate(value).model_dump()
+        return model.model_validate(value)
     except ValidationError as error:
         for fault in error.errors():
             path = [str(part) for part in fault["loc"] if isinstance(part, str) and part != "[key]"]
             faults.append(f"{'.'.join(filter(None, [key, *path]))}: {_explain(fault, model)}")
-        return {}
+        return None
 
 
 def _explain(fault: Any, model: type[BaseModel]) -> str:
@@ -121,23 +139,25 @@ def _explain(fault: Any, model: type[BaseModel]) -> str:
     return f"{message[0].lower()}{message[1:]}" + ("." if isinstance(given, list | dict) else f", not {given!r}.")
 
 
-def _conflicts(study: Study) -> list[str]:
+def _absent_files(datasets: Mapping[str, DatasetConfig], file: Path) -> list[str]:
+    return [
+        f"datasets.{name}.path: there is no file {path.resolve()}. {dataset.description or ''}".strip()
+        for name, dataset in datasets.items()
+        if (path := _table_path(dataset, file)) and not path.is_file()
+    ]
+
+
+def _conflicts(datasets: Mapping[str, DatasetConfig], runs: Mapping[str, RunConfig]) -> list[str]:
     faults = []
-    for name, dataset in study.datasets.items():
-        if dataset and (path := study.table_path(name)) and not path.is_file():
-            faults.append(
-                f"datasets.{name}.path: there is no file {path.resolve()}. {dataset['description'] or ''}".strip()
-            )
-    runs = {name: run for name, run in study.runs.items() if run}
     for name, run in runs.items():
-        dataset = study.datasets.get(run["dataset"], {})
-        if dataset and dataset["label"] is None and "entropy" in (run.get("objective") or ""):
-            faults.append(f"runs.{name}.objective: {run['objective']} needs datasets.{run['dataset']}.label.")
+        if run.uses_label(has_label=False) and run.dataset in datasets and datasets[run.dataset].label is None:
+            faults.append(f"runs.{name}.objective: {getattr(run, 'objective', '')} needs datasets.{run.dataset}.label.")
+    for dataset in datasets:
+        if len(leading := [name for name, run in runs.items() if run.headline and run.dataset == dataset]) > 1:
+            faults.append(f"runs.{leading[1]}.headline: {leading[0]} already leads {dataset}. Keep one.")
     # Folded, because many file systems ignore letter case.
-    folders = [f"runs.{n}" for name, run in runs.items() for n in {name, *clustering_ids(name, run)}]
-    for folder, count in Counter(n.casefold() for n in [*folders, *(f"datasets.{n}" for n in study.datasets)]).items():
+    folders = [f"runs.{folder}" for name, run in runs.items() for folder in {name, *run.ids(name)}]
+    for folder, count in Counter(n.casefold() for n in [*folders, *(f"datasets.{n}" for n in datasets)]).items():
         if count > 1:
             faults.append(f"{folder}: two results would share this folder. Rename one.")
-    if set("{}") & set(study.options.get("output", "")):
-        faults.append("output: Snakemake cannot use a folder with { or } in its name.")
     return faults

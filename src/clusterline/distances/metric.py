@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -48,6 +48,13 @@ class Distance:
         slack = 1 + 1e-12 * bool((self.terms.weights % 1).any())
         return (eps * eps if self.rooted else eps) * slack
 
+    def saved(self) -> dict[str, Any]:
+        return {"distance": self.name, "kinds": self.terms.kinds, "weights": self.terms.weights}
+
+    @classmethod
+    def restore(cls, facts: Mapping[str, Any]) -> Self:
+        return cls(facts["distance"], Terms(np.array(facts["kinds"], np.int64), np.array(facts["weights"], float)))
+
 
 def make_distance(name: str, table: Table, weights: Weights = None, balance: float = 1.0) -> Distance:
     """The named distance on this table's columns. `balance` multiplies the weights of categories."""
@@ -62,11 +69,11 @@ def make_distance(name: str, table: Table, weights: Weights = None, balance: flo
     return Distance(name, Terms(kinds, np.where(categorical, scaled * balance, scaled)))
 
 
-def chosen_distance(table: Table, settings: Mapping[str, Any], on_numbers: str) -> Distance:
+def chosen_distance(table: Table, metric: str | None, weights: Weights, on_numbers: str) -> Distance:
     """The distance that `metric` and `weights` ask for; by default, the one that suits the column types."""
-    categorical = table.categorical[column_weights(settings.get("weights"), table.names) > 0]
+    categorical = table.categorical[column_weights(weights, table.names) > 0]
     default = "hamming" if categorical.all() else "gower" if categorical.any() else on_numbers
-    return make_distance(settings.get("metric") or default, table, settings.get("weights"))
+    return make_distance(metric or default, table, weights)
 
 
 def column_weights(weights: Weights, names: list[str]) -> np.ndarray:

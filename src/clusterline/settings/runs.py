@@ -1,6 +1,6 @@
 """The keys of a run, for each method, with their defaults."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from clusterline.settings import defaults
 from clusterline.settings.section import Section, about
@@ -18,6 +18,10 @@ from clusterline.settings.values import (
     Weights,
 )
 
+# Every other key belongs to the fit. Changing one of these refits nothing.
+CHECKS = ("stability", "references", "folds")
+PRESENTATION = ("names", "headline", "plot")
+
 
 class RunConfig(Section):
     dataset: Text = about("The name of a dataset.")
@@ -32,9 +36,44 @@ class RunConfig(Section):
     references: Folds | None = about("Overrides the study's `references`.", None)
     folds: Folds | None = about("Overrides the study's `folds`.", None)
 
+    @property
+    def ks(self) -> list[int | None]:
+        """The k of each clustering that the run makes; None where the method finds it."""
+        return [None]
 
-class CentreRun(RunConfig):
+    def ids(self, run: str) -> dict[str, int | None]:
+        """The id of each clustering that a run of this name makes, with its k."""
+        return {run if len(self.ks) == 1 else f"{run}-k{k}": k for k in self.ks}
+
+    def uses_label(self, has_label: bool) -> bool:
+        """Whether the fit is tuned on the known classes."""
+        return False
+
+    def for_fit(self) -> Self:
+        """These settings without those that cannot change the fit."""
+        unset = {key: RunConfig.model_fields[key].default for key in (*CHECKS, *PRESENTATION)}
+        return self.model_copy(update=unset | {"dataset": ""})
+
+
+class AutoRun(RunConfig):
+    """Tries the methods that suit the columns, and gives one clustering."""
+
+    k: Counts | None = about("One number of clusters, or a list or `{from, to}` to choose from. Default: chosen.", None)
+
+
+class MetricRun(RunConfig):
+    metric: Metric | None = about("Default: euclidean on numbers, hamming on categories, gower on both.", None)
+
+
+class SweepRun(RunConfig):
     k: Counts = about("The number of clusters: one, a list, or `{from, to}`.")
+
+    @property
+    def ks(self) -> list[int | None]:
+        return list(self.k)
+
+
+class CentreRun(SweepRun):
     nstart: Count = about("Starts to try; the cheapest is kept.", defaults.STARTS, le=100_000)
 
 
@@ -56,7 +95,7 @@ class KPrototypesRun(CentreRun):
     gamma: float = about("What a category mismatch costs, beside squared differences.", defaults.GAMMA, ge=0, lt=1e10)
 
 
-class PamRun(CentreRun):
+class PamRun(MetricRun, CentreRun):
     """PAM, for any columns."""
 
     nstart: Count = about("Above 1, adds FasterPAM restarts and keeps the cheapest.", 1, le=100_000)
@@ -67,18 +106,31 @@ class PamRun(CentreRun):
     )
 
 
-class DensityRun(RunConfig):
-    metric: Metric | None = about("Default: euclidean on numbers, hamming on categories, gower on both.", None)
+class WardRun(SweepRun):
+    """Ward's hierarchical clustering, for any columns. One tree serves every k."""
+
+    gamma: float = about("What a category mismatch costs, beside squared differences.", defaults.GAMMA, ge=0, lt=1e10)
+    tree_rows: int = about(
+        "Larger tables are sampled, and the result is marked approximate.", defaults.TREE_ROWS, ge=10
+    )
 
 
-class DbscanRun(DensityRun):
+class MixtureRun(CentreRun):
+    """A latent class model, for any columns. It gives BIC and each row's probabilities."""
+
+    covariance: Literal["diagonal", "tied", "full"] = about(
+        "Whether numbers correlate within a class: not at all, alike in all classes, or freely.", "diagonal"
+    )
+
+
+class DbscanRun(MetricRun):
     """DBSCAN at given settings."""
 
     eps: Positive = about("The radius, in scaled units. A distance equal to it counts.")
     min_points: Count = about("Rows within eps that make a core, the row itself included.", 5, le=10**9)
 
 
-class DbscanSearchRun(DensityRun):
+class DbscanSearchRun(MetricRun):
     """DBSCAN at the best settings."""
 
     min_points: Counts = about("The values to try: one, a list, or `{from, to}`.", list(defaults.MIN_POINTS))
@@ -91,12 +143,14 @@ class DbscanSearchRun(DensityRun):
     )
     eps: Grid | None = about("Try only these values. Default: every eps.", None)
 
+    def uses_label(self, has_label: bool) -> bool:
+        return has_label if self.objective is None else self.objective != "persistence"
 
-METHODS: dict[str, type[RunConfig]] = {
-    "kmeans": KMeansRun,
-    "kmodes": KModesRun,
-    "kprototypes": KPrototypesRun,
-    "pam": PamRun,
-    "dbscan": DbscanRun,
-    "dbscan_search": DbscanSearchRun,
-}
+
+class HdbscanRun(MetricRun):
+    """HDBSCAN, for clusters of differing density."""
+
+    min_cluster_size: int = about("The fewest rows that make a cluster.", defaults.MIN_CLUSTER_SIZE, ge=2, le=10**9)
+    min_points: Count | None = about(
+        "Rows that make a core, the row itself included. Default: `min_cluster_size`.", None, le=10**9
+    )

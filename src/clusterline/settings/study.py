@@ -26,7 +26,14 @@ class StudyConfig(Section):
     stability: Resamples = about("Refits on resamples, per clustering. 0 skips them.", 10)
     references: Folds = about("Structureless tables to compare each clustering with. 0 skips them.", 5)
     folds: Folds = about("Folds for testing whether clusters help predict the label. 0 skips that.", 5)
-    show_medoids: bool = about("Print PAM's medoids in the report. They are whole rows of the table.", False)
+    show_medoids: bool = about(
+        "Show single rows in the report: medoids, clusters under five rows, rare categories.", False
+    )
     entropy_cases: list[EntropyCase] = about("`{clusters, classes}` pairs to score in the report.", [])
+
+
+class WholeConfig(StudyConfig):
+    """The entries of these two are checked one by one, so that all their faults are found."""
+
     datasets: dict[Name, Any] = about("Tables, by name.", min_length=1)
     runs: dict[Name, Any] = about("Clusterings to make, by name.", min_length=1)

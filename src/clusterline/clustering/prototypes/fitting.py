@@ -1,20 +1,16 @@
 """From features to a model, for k-modes and k-prototypes alike."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from clusterline.clustering.model import Model, centre_model
 from clusterline.clustering.prototypes.blocks import pack_columns
 from clusterline.clustering.prototypes.replications import cheapest
 from clusterline.distances.metric import MISMATCH, Distance
-from clusterline.settings import defaults
 from clusterline.table.table import Table
 
 
 def fit_prototypes(
-    features: Table, distance: Distance, settings: Mapping[str, Any], seed: int | None, **stop: float
+    features: Table, distance: Distance, k: int, init: str, replications: int, seed: int | None, **stop: float
 ) -> Model:
     columns, levels = list(features.values.T), {}
     for j in np.flatnonzero(distance.terms.kinds == MISMATCH).tolist():
@@ -23,8 +19,7 @@ def fit_prototypes(
         else:
             levels[j], columns[j] = np.unique(columns[j], return_inverse=True)
     blocks = pack_columns(columns, [len(levels.get(j, ())) for j in range(len(columns))])
-    init, replications = settings.get("init", defaults.INIT), settings.get("nstart", defaults.STARTS)
-    cost, groups, codes = cheapest(blocks, distance.terms, settings["k"], init, replications, seed, **stop)
+    cost, groups, codes = cheapest(blocks, distance.terms, k, init, replications, seed, **stop)
     centres = codes.astype(float)
     for j, values in levels.items():
         centres[:, j] = values[codes[:, j].astype(int)]

@@ -1,0 +1,117 @@
+"""The rule that places rows in clusters: the protocol, its saved form, and the two rules that methods share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol, Self
+
+import numpy as np
+
+from clusterline.clustering.methods import METHODS
+from clusterline.distances.metric import Distance
+
+OUTLIER = 0
+
+
+@dataclass(frozen=True)
+class SavedRule:
+    """A rule as data. A method's own tags are its name, or its name, a dot and anything."""
+
+    tag: str
+    facts: dict[str, Any] = field(default_factory=dict)  # JSON's types; an array comes back as a list, NaN as None
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    inner: list["SavedRule"] = field(default_factory=list)  # the rules that this one holds
+
+
+class Rule(Protocol):
+    """All that is needed to place rows that were prepared like the features of the fit."""
+
+    def assign(self, rows: np.ndarray) -> np.ndarray:
+        """Each row's cluster number; 0 for an outlier."""
+
+    def memberships(self, rows: np.ndarray) -> np.ndarray | None:
+        """(rows, clusters) probabilities, cluster 1 first; None if the rule has none."""
+
+    def saved(self) -> SavedRule: ...
+
+
+@dataclass(frozen=True)
+class NearestRule:
+    """A row joins the group of its nearest anchor.
+
+    Groups are the clusters in the order in which the fit broke ties, so renumbering moves no row.
+    """
+
+    distance: Distance
+    anchors: np.ndarray  # (anchors, columns)
+    groups: np.ndarray  # each anchor's group, from 0
+    numbers: np.ndarray  # each group's cluster number
+
+    def assign(self, rows: np.ndarray) -> np.ndarray:
+        # Imported here so that jobs which only read a model do not pay for numba.
+        from clusterline.distances.pairwise import nearest
+
+        return self.numbers[self.groups[nearest(rows, self.anchors, self.distance)[0]]]
+
+    def memberships(self, rows: np.ndarray) -> None:
+        return None
+
+    def saved(self) -> SavedRule:
+        facts = self.distance.saved() | {"numbers": self.numbers}
+        return SavedRule("nearest", facts, {"anchors": self.anchors, "groups": self.groups})
+
+    @classmethod
+    def restore(cls, saved: SavedRule) -> Self:
+        distance, numbers = Distance.restore(saved.facts), np.array(saved.facts["numbers"], np.int64)
+        return cls(distance, saved.arrays["anchors"], saved.arrays["groups"], numbers)
+
+
+@dataclass(frozen=True)
+class ReachRule:
+    """A row joins the first group that has a core point within `eps`, or else is an outlier."""
+
+    cores: NearestRule
+    eps: float
+
+    def assign(self, rows: np.ndarray) -> np.ndarray:
+        from clusterline.clustering.density.cores import groups_in_reach
+
+        cores = self.cores
+        groups = groups_in_reach(rows, cores.anchors, cores.groups, cores.distance, self.eps)
+        return np.append(cores.numbers, OUTLIER)[groups]
+
+    def memberships(self, rows: np.ndarray) -> None:
+        return None
+
+    def saved(self) -> SavedRule:
+        cores = self.cores.saved()
+        return SavedRule("reach", cores.facts | {"eps": self.eps}, cores.arrays)
+
+    @classmethod
+    def restore(cls, saved: SavedRule) -> Self:
+        return cls(NearestRule.restore(saved), saved.facts["eps"])
+
+
+def restore_rule(saved: SavedRule) -> Rule:
+    if saved.tag == "nearest":
+        return NearestRule.restore(saved)
+    if saved.tag == "reach":
+        return ReachRule.restore(saved)
+    if (method := METHODS.get(saved.tag.partition(".")[0])) is None:
+        raise ValueError(f'no method has the rule "{saved.tag}"')
+    return method.load().restore_rule(saved)
+
+
+def flatten(saved: SavedRule, prefix: str = "") -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """A saved rule as JSON's values, and its arrays and those of its inner rules under distinct names."""
+    arrays = {prefix + name: array for name, array in saved.arrays.items()}
+    inner = []
+    for place, rule in enumerate(saved.inner):
+        facts, more = flatten(rule, f"{prefix}{place}.")
+        inner.append(facts)
+        arrays.update(more)
+    return {"tag": saved.tag, "facts": saved.facts, "arrays": list(saved.arrays), "inner": inner}, arrays
+
+
+def unflatten(facts: Mapping[str, Any], arrays: Mapping[str, np.ndarray], prefix: str = "") -> SavedRule:
+    inner = [unflatten(rule, arrays, f"{prefix}{place}.") for place, rule in enumerate(facts["inner"])]
+    return SavedRule(facts["tag"], facts["facts"], {name: arrays[prefix + name] for name in facts["arrays"]}, inner)
