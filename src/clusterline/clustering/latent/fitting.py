@@ -1,0 +1,143 @@
+"""Fit a mixture to an encoded table: from many starts, or from given memberships."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from clusterline.clustering.latent.classes import (
+    DIAGONAL,
+    FULL,
+    KINDS,
+    SPARE_ROWS,
+    TIED,
+    Classes,
+    Covariance,
+    count_parameters,
+)
+from clusterline.clustering.latent.climbing import Climb
+from clusterline.clustering.latent.coding import Coding, Encoded, blanks_per_row
+from clusterline.clustering.latent.expectation import Expectation
+from clusterline.clustering.latent.starts import indicators, random_starts
+from clusterline.errors import InputError
+from clusterline.machine import require_memory
+from clusterline.table.table import sample_rows
+
+START_ROWS = 5000
+# Past this many number columns, correlations are fitted only when asked for.
+MOST_CORRELATED = 40
+MOST_ROUNDS = 1000
+# Gains in log-likelihood per row below which a start, and then the winner, has arrived.
+ROUGH, FINE = 1e-4, 1e-8
+
+
+@dataclass(frozen=True)
+class Fit:
+    coding: Coding
+    classes: Classes
+    memberships: np.ndarray  # (rows, k)
+    log_likelihood: float  # in the units of the encoded values
+    parameters: int
+    rounds: int
+
+    @property
+    def covariance(self) -> Covariance:
+        return KINDS[self.classes.kind]
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Each row's likeliest class, from 0. A class can be the likeliest of no row."""
+        return self.memberships.argmax(axis=1)
+
+    @property
+    def bic(self) -> float:
+        """Lower is better."""
+        return _bic(self.log_likelihood, self.parameters, len(self.memberships))
+
+    def place(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """(rows, k) memberships of other rows, and the log-likelihood of each."""
+        return place(self.coding, self.classes, values)
+
+
+def place(coding: Coding, classes: Classes, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    cells = coding.cells(np.asarray(values, float))
+    memberships, likelihoods = Expectation(cells, blanks_per_row(cells), classes).place()
+    return memberships, likelihoods - coding.log_stretch(cells)
+
+
+def fit_classes(
+    table: Encoded,
+    k: int,
+    covariance: Covariance | Literal["auto"] = "auto",
+    starts: int = 10,
+    seed: int = 0,
+    smoothing: float = 0.0,
+    tolerance: float = FINE,
+) -> Fit:
+    """The likeliest of `starts` runs of EM; under "auto", of the covariance with the best BIC.
+
+    On a large table the starts run on a sample. `smoothing` adds that many typical rows to each class.
+    """
+    rows = sample_rows(len(table), max(START_ROWS, 200 * k), seed)
+    sample = table if len(rows) == len(table) else table.take(rows)
+    winners = []
+    for kind in _suitable_kinds(table, k) if covariance == "auto" else [_checked_kind(table, k, covariance)]:
+        climbs = []
+        for memberships in random_starts(sample, k, starts if k > 1 else 1, seed):
+            climb = Climb.from_memberships(sample, memberships, kind, smoothing)
+            climb.ascend(MOST_ROUNDS, ROUGH)
+            climbs = [max([*climbs, climb], key=lambda climb: climb.height)]
+        winners.append(climbs[0] if sample is table else Climb.from_classes(table, climbs[0].classes, smoothing))
+    best = min(winners, key=lambda one: _bic(one.height, count_parameters(table, k, one.classes.kind), len(table)))
+    best.ascend(MOST_ROUNDS, tolerance)
+    return _finish(best)
+
+
+def fit_from(
+    table: Encoded,
+    start: np.ndarray,
+    covariance: Covariance = "diagonal",
+    rounds: int = MOST_ROUNDS,
+    smoothing: float = 0.0,
+    tolerance: float = FINE,
+) -> Fit:
+    """One M step from labels (from 0; -1 for none) or (rows, k) memberships, then at most `rounds` of EM."""
+    if len(start) != len(table):
+        raise ValueError(f"{len(start)} labels for {len(table)} rows")
+    memberships = indicators(start, start.max() + 1) if start.ndim == 1 else np.array(start.T, float, order="C")
+    climb = Climb.from_memberships(table, memberships, _checked_kind(table, len(memberships), covariance), smoothing)
+    climb.ascend(rounds, tolerance)
+    return _finish(climb)
+
+
+def _finish(climb: Climb) -> Fit:
+    table, classes = climb.table, climb.classes
+    parameters = count_parameters(table, len(classes.means), classes.kind)
+    likelihood = climb.height - float(table.log_stretch.sum())
+    return Fit(table.coding, classes, climb.place()[0], likelihood, parameters, climb.rounds)
+
+
+def _bic(log_likelihood: float, parameters: int, rows: int) -> float:
+    return parameters * math.log(rows) - 2 * log_likelihood
+
+
+def _suitable_kinds(table: Encoded, k: int) -> list[int]:
+    if not 1 <= table.width <= MOST_CORRELATED or np.ptp(table.cells.number_weights) > 0:
+        return [DIAGONAL]
+    needed = table.width + SPARE_ROWS
+    suitable = {DIAGONAL: True, TIED: len(table) >= needed + k, FULL: table.width > 1 and len(table) >= k * needed}
+    return [kind for kind, suits in suitable.items() if suits]
+
+
+def _checked_kind(table: Encoded, k: int, covariance: Covariance) -> int:
+    if covariance == "diagonal" or table.width == 0:
+        return DIAGONAL
+    if np.ptp(table.cells.number_weights) > 0:
+        raise InputError(
+            f"covariance: {covariance} treats the number columns as one, so their weights must be equal or 0. "
+            "Use covariance: diagonal."
+        )
+    what = f"A {covariance} covariance of {table.width:,} columns"
+    require_memory(100 * k * table.width**2, what, "Use covariance: diagonal.")
+    return KINDS.index(covariance)

@@ -1,0 +1,36 @@
+"""Weighted sums along rows. They decide no tie, so they may be added up in the order that vectorises."""
+
+import numpy as np
+from numba import njit
+
+summing = njit(fastmath={"reassoc", "contract"}, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
+@summing
+def total(values: np.ndarray, count: int) -> float:
+    result = 0.0
+    for i in range(count):
+        result += values[i]
+    return result
+
+
+@summing
+def dot(a: np.ndarray, b: np.ndarray, count: int) -> float:
+    result = 0.0
+    for i in range(count):
+        result += a[i] * b[i]
+    return result
+
+
+@summing
+def moments(values: np.ndarray, weights: np.ndarray, count: int) -> tuple[float, float, float]:
+    """The weight of the values that are not blank, their weighted sum, and their weighted sum of squares."""
+    present, sums, squares = 0.0, 0.0, 0.0
+    for i in range(count):
+        value, weight = values[i], weights[i]
+        known = value == value
+        value, weight = value if known else 0.0, weight if known else 0.0
+        present += weight
+        sums += weight * value
+        squares += weight * value * value
+    return present, sums, squares
