@@ -118,8 +118,10 @@ class WardRun(SweepRun):
 class MixtureRun(CentreRun):
     """A latent class model, for any columns. It gives BIC and each row's probabilities."""
 
-    covariance: Literal["diagonal", "tied", "full"] = about(
-        "Whether numbers correlate within a class: not at all, alike in all classes, or freely.", "diagonal"
+    nstart: Count = about("Starts to try; the likeliest is kept.", defaults.STARTS, le=100_000)
+    covariance: Literal["auto", "diagonal", "tied", "full"] = about(
+        "Whether numbers correlate within a class: not at all, alike in all classes, or freely. `auto` goes by BIC.",
+        "auto",
     )
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from clusterline.clustering.latent.coding import Encoded
-from clusterline.clustering.latent.sums import dot
+from clusterline.clustering.sums import dot
 from clusterline.compiled import helper, kernel
 
 Covariance = Literal["diagonal", "tied", "full"]

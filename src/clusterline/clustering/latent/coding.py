@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clusterline.clustering.latent.floors import variance_floors
+from clusterline.clustering.columns import take_columns
 from clusterline.table.table import sample_rows
 
 FLOOR_ROWS = 5000
@@ -33,7 +34,7 @@ class Coding:
     weights: np.ndarray  # per column of the table
 
     def cells(self, values: np.ndarray) -> Cells:
-        numbers = _columns(values, self.numbers)
+        numbers = take_columns(values, self.numbers)
         numbers -= self.centre[:, None]
         numbers /= self.spread[:, None]
         codes = np.empty((len(self.categories), len(values)), np.uint32)
@@ -101,7 +102,7 @@ def _fit_coding(values: np.ndarray, categorical: np.ndarray, weights: np.ndarray
     numbers, categories = np.flatnonzero(used & ~matched), np.flatnonzero(used & matched)
     levels = [np.append(np.unique(column[~np.isnan(column)]), np.nan) for column in (values[:, j] for j in categories)]
     # Measured in ranges first, so that the squares of very small numbers do not vanish.
-    ranges, columns = (high - low)[numbers], _columns(values, numbers)
+    ranges, columns = (high - low)[numbers], take_columns(values, numbers)
     columns -= low[numbers, None]
     columns /= ranges[:, None]
     known = ~np.isnan(columns)
@@ -119,10 +120,3 @@ def _fit_coding(values: np.ndarray, categorical: np.ndarray, weights: np.ndarray
         two_valued=~categorical[categories],
         weights=weights,
     )
-
-
-def _columns(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    columns = np.empty((len(positions), len(values)))
-    for start in range(0, len(values), 2048):  # pieces small enough to transpose inside the cache
-        columns[:, start : start + 2048] = values[start : start + 2048, positions].T
-    return columns

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterline.clustering.latent.classes import LOG_ROOT_TAU, TIED, Classes, Tallies
-from clusterline.clustering.latent.sums import dot
+from clusterline.clustering.sums import dot
 from clusterline.compiled import helper
 
 

@@ -14,7 +14,7 @@ from clusterline.clustering.latent.correlated import (
     score_correlated,
     tally_correlated,
 )
-from clusterline.clustering.latent.sums import moments, total
+from clusterline.clustering.sums import moments, total
 from clusterline.compiled import helper, kernel
 from clusterline.machine import on_threads
 

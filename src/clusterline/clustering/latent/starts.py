@@ -28,6 +28,7 @@ def random_starts(table: Encoded, k: int, starts: int, seed: int) -> Iterator[np
         if number % 3 == 2:
             memberships = rng.random((k, len(table))) ** 3
         else:
-            sums = sums_between(columns[:, spread_seeds(columns, terms, k, draws)].T, columns, terms)
+            seeds = spread_seeds(columns, np.ones(len(table)), terms, k, draws)
+            sums = sums_between(columns[:, seeds].T, columns, terms)
             memberships = np.exp(sums.min(axis=0) - sums)
         yield memberships / memberships.sum(axis=0)
