@@ -6,6 +6,7 @@ import numpy as np
 
 # Silhouettes favour lumping near clusters together. A sharp bend in the cost at a larger k shows that.
 BEND, SILHOUETTE_SHARE = 2.5, 0.75
+AT_THE_EDGE = "; it is also the largest k tried, so a wider range may do better"
 
 
 def recommend(ks: Sequence[int], silhouettes: Sequence[float], costs: Sequence[float]) -> tuple[int, str]:
@@ -23,9 +24,12 @@ def recommend(ks: Sequence[int], silhouettes: Sequence[float], costs: Sequence[f
                 f"as much as any further one, and its silhouette ({silhouettes[i]:.2f}) is near the highest "
                 f"({silhouettes[best]:.2f}, at k = {ks[best]})"
             )
-    edge = (
-        "; it is also the largest k tried, so a wider range may do better"
-        if best == len(ks) - 1 and costs[best] > 0
-        else ""
-    )
+    edge = AT_THE_EDGE if best == len(ks) - 1 and costs[best] > 0 else ""
     return best, f"it has the highest silhouette ({silhouettes[best]:.2f}){edge}"
+
+
+def recommend_by_bic(ks: Sequence[int], bics: Sequence[float]) -> tuple[int, str]:
+    """The same, for two or more models that each have a likelihood."""
+    best, second = np.argsort(np.round(bics, 6), kind="stable")[:2].tolist()
+    edge = AT_THE_EDGE if best == len(ks) - 1 else ""
+    return best, f"it has the lowest BIC ({bics[best]:,.1f}, against {bics[second]:,.1f} at k = {ks[second]}){edge}"

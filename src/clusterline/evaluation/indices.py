@@ -7,6 +7,7 @@ also the baseline for entropy, and because importing scikit-learn takes longer t
 import numpy as np
 
 from clusterline.evaluation.entropy import cross_table, row_entropies, weighted_entropy
+from clusterline.evaluation.scores import ClassScores, known
 
 
 def overlaps(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -48,15 +49,18 @@ def expected_information(counts: np.ndarray) -> float:
     return float(expected)
 
 
-def class_scores(labels: np.ndarray, classes: np.ndarray) -> dict[str, float]:
+def class_scores(labels: np.ndarray, classes: np.ndarray) -> ClassScores | None:
+    """None if no clustered row has a class."""
     counts = cross_table(labels, classes)
-    names = ("entropy", "shuffled_entropy", "purity", "ari", "ami")
     if not counts.any():
-        return dict.fromkeys(names, np.nan)
+        return None
     of_classes, of_clusters = (row_entropies(counts.sum(axis=axis)[None])[0] for axis in (0, 1))
     bits, chance = weighted_entropy(counts), expected_information(counts)
     room = (of_classes + of_clusters) / 2 - chance
-    ami = (of_classes - bits - chance) / room if room > 1e-12 else 1.0
-    purity = counts.max(axis=1).sum() / counts.sum()
-    values = (bits, max(0.0, of_classes - chance), purity, adjusted_rand(labels, classes + 1), ami)
-    return dict(zip(names, values, strict=True))
+    return ClassScores(
+        entropy=bits,
+        shuffled_entropy=max(0.0, of_classes - chance),
+        purity=counts.max(axis=1).sum() / counts.sum(),
+        ari=known(adjusted_rand(labels, classes + 1)),
+        ami=(of_classes - bits - chance) / room if room > 1e-12 else 1.0,
+    )

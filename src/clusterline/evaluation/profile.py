@@ -1,83 +1,181 @@
-"""What sets each group of rows apart from the whole table, in original units."""
+"""Every line of a table by group, in original units. Blanks are left out, and rows count by their weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from clusterline.table.table import Column, Table
+from clusterline.compiled import kernel
+from clusterline.evaluation.lines import Lines, Lookup
 
-MOST_LEVELS = 30
-NOTABLE = 0.4  # standard deviations from the whole table
+# A share's standard deviation counts as at least this, or one row with a rare answer would be a huge effect.
+LEAST_SHARE_SPREAD = 0.2
 
 
 @dataclass(frozen=True)
-class ColumnProfile:
-    """Arrays hold one entry per group. For a category they describe the group's most typical value."""
+class Profile:
+    """Arrays are (groups, lines), where group 0 is the rows outside every cluster."""
 
-    column: Column
-    importance: float  # the share of the column's variation that lies between groups
-    values: np.ndarray  # the mean, or that value's share
-    overall: np.ndarray  # the same in the whole table
-    effects: np.ndarray  # their difference, in standard deviations
-    levels: np.ndarray | None
+    lines: Lines
+    sizes: np.ndarray  # (groups,)
+    bases: np.ndarray  # rows with an answer in the line's column
+    weights: np.ndarray  # their weight
+    square_weights: np.ndarray
+    sums: np.ndarray  # weighted, of the cells or of the rows with that answer
+    scatter: np.ndarray  # weighted squares about the group's mean, in `units`
 
-    def level(self, group: int) -> str:
-        return "" if self.levels is None else str(self.column.show(self.levels[group]))
+    @cached_property
+    def units(self) -> np.ndarray:
+        return np.where(self.lines.is_mean, self.lines.units[self.lines.column], 1.0)
 
-    def phrase(self, group: int) -> str:
-        if self.levels is not None:
-            return f"{self.column.name} {'=' if self.values[group] >= 0.5 else 'often'} {self.level(group)}"
-        effect = self.effects[group]
-        return f"{'very ' if abs(effect) >= 1.5 else ''}{'high' if effect > 0 else 'low'} {self.column.name}"
+    @cached_property
+    def values(self) -> np.ndarray:
+        """Means and shares; NaN without an answer."""
+        return ratio(self.sums, self.weights)
+
+    @cached_property
+    def overall(self) -> np.ndarray:
+        return ratio(self.sums.sum(axis=0), self.weights.sum(axis=0))
+
+    @cached_property
+    def rest(self) -> np.ndarray:
+        """The mean or share among all rows but the group's."""
+        return ratio(_of_the_others(self.sums), _of_the_others(self.weights))
+
+    @cached_property
+    def effective_rows(self) -> np.ndarray:
+        """Kish's effective sample size, which is the base if all weights are equal."""
+        return ratio(self.weights**2, self.square_weights)
+
+    @cached_property
+    def effective_rest(self) -> np.ndarray:
+        return ratio(_of_the_others(self.weights) ** 2, _of_the_others(self.square_weights))
+
+    @cached_property
+    def spread(self) -> np.ndarray:
+        """Each line's standard deviation over all rows."""
+        between, within = self._variation(slice(None))
+        return self.units * np.sqrt(ratio(between + within, self.weights.sum(axis=0)))
+
+    def in_deviations(self, differences: np.ndarray) -> np.ndarray:
+        """Differences over their line's spread; 0 in a constant column."""
+        constant = ~(self.spread > 1e-13 * np.abs(self.overall))
+        of_means = np.where(constant, np.inf, self.spread)
+        return differences / np.where(self.lines.is_mean, of_means, np.fmax(self.spread, LEAST_SHARE_SPREAD))
+
+    @cached_property
+    def effects(self) -> np.ndarray:
+        return self.in_deviations(self.values - self.overall)
+
+    @cached_property
+    def importance(self) -> np.ndarray:
+        """Per column, the share of its variation that lies between the clusters.
+
+        This is eta squared for numbers, and Goodman and Kruskal's tau for categories.
+        """
+        lines = self.lines
+        counts = lines.is_mean | lines.table.categorical[lines.column]
+        between, within = (
+            np.bincount(lines.column, part * counts, len(lines.table.columns))
+            for part in self._variation(slice(1, None))
+        )
+        varies = between + within > 1e-24 * self.weights.sum(axis=0).max(initial=0)
+        return np.where(varies, ratio(between, between + within), 0.0)
+
+    @cached_property
+    def ranking(self) -> np.ndarray:
+        """The columns, most telling first."""
+        return np.argsort(-self.importance.round(9), kind="stable")
+
+    def shareable(self) -> Self:
+        """Without the groups' figures that rest on too few rows.
+
+        Those rows join group 0. If that is still too few they go altogether, or subtracting the clusters from the
+        whole table would give them away.
+        """
+        few = self.bases < self.lines.fewest
+        if not self.bases[few].any():
+            return self
+        few[0] = True
+        bases, weights, square_weights, sums = (
+            (part * few).sum(axis=0) for part in (self.bases, self.weights, self.square_weights, self.sums)
+        )
+        gaps = np.nan_to_num((self.values - ratio(sums, weights)) / self.units)
+        scatter = ((self.scatter + self.weights * gaps**2) * few).sum(axis=0)
+        pooled = {
+            "bases": bases,
+            "weights": weights,
+            "square_weights": square_weights,
+            "sums": sums,
+            "scatter": scatter,
+        }
+        parts = {name: getattr(self, name) * ~few for name in pooled}
+        for name, part in parts.items():
+            part[0] = pooled[name] * (bases >= self.lines.fewest)
+        return replace(self, **parts)
+
+    def _variation(self, groups: slice) -> tuple[np.ndarray, np.ndarray]:
+        """Per line, the squares between these groups and within them."""
+        weights = self.weights[groups]
+        gaps = (self.values[groups] - ratio(self.sums[groups].sum(axis=0), weights.sum(axis=0))) / self.units
+        return np.nansum(weights * gaps**2, axis=0), self.scatter[groups].sum(axis=0)
 
 
-def profile(table: Table, labels: np.ndarray) -> list[ColumnProfile]:
-    """One profile per column, most telling first. Label 0 is no group, and missing numbers are left out."""
-    profiles = [
-        (_of_categories if column.categorical else _of_numbers)(column, cells, labels)
-        for column, cells in zip(table.columns, table.values.T, strict=True)
-    ]
-    return sorted(profiles, key=lambda one: -round(one.importance, 9))
+def profile(lines: Lines, labels: np.ndarray) -> Profile:
+    """Two passes over the table. Memory is clusters times lines."""
+    table, groups = lines.table, int(labels.max(initial=0)) + 1
+    by_column = np.zeros((groups, len(table.columns), 5))
+    sums = np.zeros((groups, len(lines.column)))
+    values, numbered = np.require(table.values, np.float64, ("C", "W")), np.require(labels, np.int64, ("C", "W"))
+    _add_up(values, numbered, lines.weights, lines.lookup, lines.units, by_column, sums)
+    bases, weights, square_weights, totals, scatter = (by_column[:, lines.column, part] for part in range(5))
+    sums = np.where(lines.is_mean, totals, sums)
+    of_shares = np.fmax(sums * (1 - ratio(sums, weights)), 0, where=~lines.is_mean, out=scatter)
+    return Profile(
+        lines, np.bincount(labels, minlength=1), bases.astype(np.int64), weights, square_weights, sums, of_shares
+    )
 
 
-def describe(profiles: list[ColumnProfile], groups: int) -> list[str]:
-    """A line per group, naming up to three columns in which it differs most."""
-    strength = np.nan_to_num(np.array([np.abs(one.effects) if one.levels is None else one.effects for one in profiles]))
-    strongest = np.argsort(-strength.round(9), axis=0, kind="stable")[:3]
-    return [
-        ", ".join(profiles[j].phrase(g) for j in strongest[:, g] if strength[j, g] >= NOTABLE) or "near the average"
-        for g in range(groups)
-    ]
+@kernel
+def _add_up(
+    values: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    lookup: Lookup,
+    units: np.ndarray,
+    by_column: np.ndarray,
+    by_level: np.ndarray,
+) -> None:
+    """`by_column[group, column]` gets rows, weight, squared weight, sum and scatter; `by_level` gets weight."""
+    for i in range(len(values)):
+        group, weight = labels[i], weights[i]
+        for j in range(values.shape[1]):
+            cell = values[i, j]
+            if weight > 0 and not np.isnan(cell):
+                by_column[group, j, 0] += 1
+                by_column[group, j, 1] += weight
+                by_column[group, j, 2] += weight * weight
+                by_column[group, j, 3] += weight * cell
+                if lookup.starts[j + 1] > lookup.starts[j]:
+                    by_level[group, lookup.places[lookup.starts[j] + int(cell - lookup.lowest[j])]] += weight
+    for i in range(len(values)):
+        group, weight = labels[i], weights[i]
+        for j in range(values.shape[1]):
+            cell = values[i, j]
+            if weight > 0 and not np.isnan(cell):
+                gap = (cell - by_column[group, j, 3] / by_column[group, j, 1]) / units[j]
+                by_column[group, j, 4] += weight * gap * gap
 
 
-def _of_numbers(column: Column, cells: np.ndarray, labels: np.ndarray) -> ColumnProfile:
-    groups, known = labels.max() + 1, ~np.isnan(cells)
-    cells, labels = (cells, labels) if known.all() else (cells[known], labels[known])
-    sizes = np.bincount(labels, minlength=groups)[1:]
-    inside = cells[labels > 0]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        means, mean = np.bincount(labels, cells, groups)[1:] / sizes, cells.sum() / len(cells)
-    varies = len(inside) > 0 and np.ptp(inside) > 0
-    importance = np.nansum(sizes * (means - inside.mean()) ** 2) / len(inside) / inside.var() if varies else 0.0
-    effects = (means - mean) / cells.std() if len(cells) and np.ptp(cells) else np.zeros(len(means))
-    return ColumnProfile(column, float(importance), means, np.full(len(means), mean), effects, None)
+def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+    """NaN where there is nothing to divide by."""
+    return above / np.where(below > 0, below, np.nan)
 
 
-def _of_categories(column: Column, cells: np.ndarray, labels: np.ndarray) -> ColumnProfile:
-    codes = cells.astype(np.int64)
-    totals = np.bincount(codes)
-    common = np.argsort(-totals, kind="stable")[:MOST_LEVELS]
-    places = np.full(len(totals), len(common))
-    places[common] = np.arange(len(common))
-    width = len(common) + 1
-    counts = np.bincount(labels * width + places[codes], minlength=(labels.max() + 1) * width).reshape(-1, width)[1:]
-    sizes = np.maximum(counts.sum(axis=1), 1)
-    shares, overall = counts[:, :-1] / sizes[:, None], totals[common] / len(codes)
-    # Goodman and Kruskal's tau, which is to categories what the between-group share is to numbers.
-    pooled = counts.sum(axis=0)[:-1] / sizes.sum()
-    variation = (pooled * (1 - pooled)).sum()
-    importance = (sizes[:, None] * (shares - pooled) ** 2).sum() / sizes.sum() / variation if variation else 0.0
-    typical = (shares - overall).argmax(axis=1)
-    own, whole = shares[np.arange(len(shares)), typical], overall[typical]
-    effects = (own - whole) / np.maximum(np.sqrt(whole * (1 - whole)), 0.2)
-    return ColumnProfile(column, float(importance), own, whole, effects, common[typical])
+def _of_the_others(by_group: np.ndarray) -> np.ndarray:
+    """Sums over the groups before and after each. Subtracting it from the total would lose a small rest."""
+    others = np.zeros(by_group.shape)
+    others[1:] += by_group[:-1].cumsum(axis=0)
+    others[:-1] += by_group[:0:-1].cumsum(axis=0)[::-1]
+    return others

@@ -5,13 +5,21 @@ size of a cluster under five rows, no figure that rests on fewer than five answe
 fewer than five rows have. A figure that is withheld, or does not exist, is None.
 """
 
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
 
 from clusterline.clustering.model import Details
 from clusterline.evaluation.verdict import Verdict
 from clusterline.records import Record
 
 Kind = Literal["number", "ordinal", "category", "flag"]
+TestName = Literal["Welch's ANOVA", "Kruskal-Wallis", "chi-squared", "permutation"]
+
+
+def known(numbers: float | np.ndarray) -> Any:
+    """A number or an array as the records hold it: plain values, with None for NaN."""
+    return np.where(np.isfinite(numbers), numbers, np.array(None)).tolist()
 
 
 class Measure(Record):
@@ -29,7 +37,7 @@ class Measure(Record):
 class Comparison(Record):
     """Do the clusters differ in a column that did not form them?"""
 
-    test: Literal["Welch's ANOVA", "Kruskal-Wallis", "chi-squared", "permutation"]
+    test: TestName
     effect_name: Literal["eta squared", "Cramér's V"]
     effect: float
     p: float

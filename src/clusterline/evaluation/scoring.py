@@ -1,167 +1,136 @@
-"""Everything that the tables and the report say about one run, as plain values."""
+"""Everything that the tables and the report say about one run."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from clusterline.clustering.model import Model
 from clusterline.clustering.runs import Run
-from clusterline.evaluation.choosing import recommend
-from clusterline.evaluation.entropy import cross_table, row_entropies
+from clusterline.evaluation.by_cluster import summarise, summarise_described
+from clusterline.evaluation.choosing import recommend, recommend_by_bic
+from clusterline.evaluation.clusters import Columns, cluster_records, cluster_table, profile_table
 from clusterline.evaluation.indices import class_scores
-from clusterline.evaluation.profile import ColumnProfile, describe, profile
+from clusterline.evaluation.lines import FEWEST_ROWS, Lines, lines_of
+from clusterline.evaluation.portraits import Portrait, portraits
+from clusterline.evaluation.profile import Profile, profile
+from clusterline.evaluation.scores import Clustering, RunScores, known
 from clusterline.evaluation.silhouette import silhouette, silhouette_rows
+from clusterline.evaluation.splits import Step, splits
+from clusterline.evaluation.table_facts import table_facts
+from clusterline.evaluation.verdict import Checks
 from clusterline.features.prepared import Prepared
 from clusterline.table.dataset import Dataset
 
-Columns = dict[str, Any]
-# The report shows no more than this; the CSV files hold everything.
-SHOWN_CLUSTERS, SHOWN_COLUMNS = 24, 12
+COLUMNS_OF_OTHERS = 20  # in the records of clusterings that are not recommended
+MOST_SINGLE_ROWS = 50
+
+
+class Scored(NamedTuple):
+    scores: RunScores
+    tables: dict[str, Columns]  # by path under runs/. Unlike the scores, they withhold nothing.
+
+
+@dataclass(frozen=True)
+class _Profiler:
+    """The table's lines, made once for all of a run's clusterings."""
+
+    original: Lines
+    transformed: Lines | None  # the same lines on the scale that was clustered, if it has another shape
+
+    def __call__(self, labels: np.ndarray) -> tuple[Profile, list[Portrait]]:
+        found = profile(self.original, labels)
+        return found, portraits(found, self.transformed and profile(self.transformed, labels))
 
 
 def score_run(
-    dataset: Dataset,
-    prepared: Prepared,
-    run: Run,
-    checks: dict[str, Any],
-    save: Callable[[str, Columns], None],
-) -> dict[str, Any]:
-    """Score each clustering, hand its `clusters` and `profile` tables to `save`, and recommend one."""
-    scored = []
-    for name, model in run.models.items():
-        profiles, checked = profile(dataset.table, model.labels), checks.get(name, {})
-        stability = np.array(checked.get("stability", [np.nan] * len(model.centres)), float)
-        clusters = _cluster_table(dataset, model, profiles, stability)
-        centres = _centres(prepared, model)
-        save(
-            f"{name}/clusters.csv",
-            clusters | {f"{n} (centre)" if n in clusters else n: c for n, c in centres.items()},
-        )
-        save(f"{name}/profile.csv", _profile_table(profiles, len(model.centres)))
-        scored.append(
-            {"id": name, "k": run.settings["ids"][name], "structure": checked.get("structure")}
-            | _scores(prepared, model, stability, run.settings["seed"])
-            | _excerpt(dataset, model, clusters, centres, profiles)
-        )
-    pick, reason = 0, None
-    if len(scored) > 1:
-        pick, reason = recommend(*([one[key] for one in scored] for key in ("k", "silhouette", "cost")))
-    return {
-        "table": _table_facts(dataset),
-        "weights": dict(zip(dataset.table.names, run.settings["weights"], strict=True)),
-        "notes": run.notes,
-        "clusterings": scored,
-        "pick": scored[pick]["id"] if scored else None,
-        "reason": reason,
-    }
-
-
-def _scores(prepared: Prepared, model: Model, stability: np.ndarray, seed: int) -> dict[str, Any]:
-    features = prepared.dataset.table
+    dataset: Dataset, prepared: Prepared, run: Run, checks: Mapping[str, Checks], show_medoids: bool = False
+) -> Scored:
+    """Score and describe each clustering, and recommend one. `dataset` is the table before scaling."""
+    lines = lines_of(dataset.table, dataset.row_weights, fewest=1 if show_medoids else FEWEST_ROWS)
+    profiler, features = _Profiler(lines, _transformed(lines, prepared)), prepared.dataset.table
     most = silhouette_rows(len(features.columns))
-    score, sampled = silhouette(features.values, model.labels, model.distance, most, seed)
-    sizes, tested = np.bincount(model.labels)[1:], ~np.isnan(stability)
-    return {
-        "clusters": len(sizes),
-        "outliers": len(features) - sizes.sum(),
-        "outlier_share": (model.labels == 0).mean(),
-        "single_rows": prepared.dataset.rows[np.isin(model.labels, np.flatnonzero(sizes == 1) + 1)][:50] + 1,
-        "cost": model.cost,
-        "metric": model.distance.name,
-        "silhouette": score,
-        "silhouette_rows": most if sampled else None,
-        "stability": np.average(stability[tested], weights=sizes[tested]) if tested.any() else None,
-        "details": model.details,
-        **({} if features.classes is None else class_scores(model.labels, features.classes)),
+    silhouettes = {
+        name: silhouette(features.values, model.labels, model.distance, most, run.seed)
+        for name, model in run.models.items()
     }
+    pick, reason = _recommended(run, [score for score, _ in silhouettes.values()])
+    clusterings, tables, steps = [], {}, []
+    for name, model in run.models.items():
+        checked, (score, sampled) = checks.get(name, Checks()), silhouettes[name]
+        stability = np.array(checked.stability or [np.nan] * len(model.centres))
+        found, drawn = profiler(model.labels)
+        centres = prepared.scaling.undo(model.centres)
+        tables[f"{name}/clusters.csv"] = cluster_table(dataset, model, centres, stability, drawn)
+        tables[f"{name}/profile.csv"] = profile_table(found)
+        steps.append(Step(model.labels, drawn, name, score))
+        sizes, tested = np.bincount(model.labels)[1:], ~np.isnan(stability)
+        single = np.isin(model.labels, np.flatnonzero(sizes == 1) + 1)
+        columns = found.ranking if name == pick else found.ranking[:COLUMNS_OF_OTHERS]
+        clusterings.append(
+            Clustering(
+                id=name,
+                k=run.ks[name],
+                count=len(sizes),
+                clusters=cluster_records(dataset, model, centres, stability, drawn, found),
+                outliers=len(features) - sizes.sum(),
+                outlier_share=(model.labels == 0).mean(),
+                single_rows=(dataset.rows[single][:MOST_SINGLE_ROWS] + 1).tolist(),
+                cost=known(model.cost),
+                metric=model.distance.name,
+                silhouette=known(score),
+                silhouette_rows=most if sampled else None,
+                stability=np.average(stability[tested], weights=sizes[tested]) if tested.any() else None,
+                verdict=checked.verdict,
+                details=model.details if show_medoids else model.details.model_copy(update={"medoids": None}),
+                match=None if features.classes is None else class_scores(model.labels, features.classes),
+                profile=summarise(found, columns.tolist()),
+                described=summarise_described(dataset, model, lines.fewest, run.seed) if name == pick else [],
+            )
+        )
+    if pick is not None:
+        steps += _ladder(run.models[pick], steps, profiler)
+    weights = dict(zip(features.names, run.settings.weights or [1.0] * len(features.columns), strict=True))
+    scores = RunScores(
+        table=table_facts(dataset, lines),
+        weights=weights,
+        notes=run.notes,
+        clusterings=clusterings,
+        pick=pick,
+        reason=reason,
+        splits=splits(steps),
+    )
+    return Scored(scores, tables)
 
 
-def _cluster_table(dataset: Dataset, model: Model, profiles: list[ColumnProfile], stability: np.ndarray) -> Columns:
-    sizes = np.bincount(model.labels)[1:]
-    table: Columns = {
-        "cluster": np.arange(1, len(sizes) + 1),
-        "size": sizes,
-        "share": sizes / len(model.labels),
-    }
-    if dataset.table.classes is not None:
-        counts = cross_table(model.labels, dataset.table.classes)
-        table["entropy"] = row_entropies(counts)
-        table["majority_class"] = [dataset.class_names[row.argmax()] if row.any() else None for row in counts]
-        table["majority_share"] = [row.max() / row.sum() if row.any() else None for row in counts]
-    table |= {"stability": stability, "description": describe(profiles, len(sizes))}
-    if "medoids" in model.details:
-        table["medoid_row"] = dataset.rows[model.details["medoids"]] + 1
-    return table
+def _recommended(run: Run, silhouettes: list[float]) -> tuple[str | None, str | None]:
+    names, models = list(run.models), list(run.models.values())
+    if len(names) < 2:
+        return next(iter(names), None), None
+    ks = [run.ks[name] or len(model.centres) for name, model in run.models.items()]
+    bics = [model.details.bic for model in models if model.details.bic is not None]
+    if len(bics) == len(models):
+        place, reason = recommend_by_bic(ks, bics)
+    else:
+        place, reason = recommend(ks, silhouettes, [model.cost for model in models])
+    return names[place], reason
 
 
-def _centres(prepared: Prepared, model: Model) -> Columns:
-    original = prepared.scaling.undo(model.centres)
-    return {
-        column.name: [column.show(v) for v in original[:, j]] for j, column in enumerate(prepared.dataset.table.columns)
-    }
+def _ladder(model: Model, steps: list[Step], profiler: _Profiler) -> list[Step]:
+    """The clusterings that the fit passed over."""
+    taken = {step.k for step in steps}
+    return [Step(labels, profiler(labels)[1]) for labels in model.ladder.values() if labels.max() not in taken]
 
 
-def _profile_table(profiles: list[ColumnProfile], clusters: int) -> Columns:
-    return {
-        "column": [one.column.name for one in profiles for _ in range(clusters)],
-        "importance": np.repeat([one.importance for one in profiles], clusters),
-        "cluster": np.tile(np.arange(1, clusters + 1), len(profiles)),
-        "category": [one.level(group) for one in profiles for group in range(clusters)],
-        "mean_or_share": np.concatenate([one.values for one in profiles]),
-        "whole_table": np.concatenate([one.overall for one in profiles]),
-        "effect": np.concatenate([one.effects for one in profiles]),
-    }
-
-
-def _excerpt(
-    dataset: Dataset, model: Model, clusters: Columns, centres: Columns, profiles: list[ColumnProfile]
-) -> dict[str, Any]:
-    shown = range(min(SHOWN_CLUSTERS, len(model.centres)))
-    top = profiles[:SHOWN_COLUMNS]
-    names = [name for name in centres if name in {one.column.name for one in top}]
-    rows = [
-        {key: cells[g] for key, cells in clusters.items()} | {"centre": {n: centres[n][g] for n in names}}
-        for g in shown
-    ]
-    if dataset.table.classes is not None:
-        for row, counts in zip(rows, cross_table(model.labels, dataset.table.classes), strict=False):
-            row["classes"] = counts
-    return {
-        "rows": rows,
-        "profile": [
-            {
-                "name": one.column.name,
-                "importance": one.importance,
-                "cells": [
-                    {
-                        "level": one.level(g),
-                        "value": one.values[g],
-                        "overall": one.overall[g],
-                        "effect": one.effects[g],
-                    }
-                    for g in shown
-                ],
-            }
-            for one in top
-        ],
-    }
-
-
-def _table_facts(dataset: Dataset) -> dict[str, Any]:
-    table = dataset.table
-    facts = {
-        "rows": len(table),
-        "numbers": (~table.categorical).sum(),
-        "categories": table.categorical.sum(),
-        "label": dataset.label,
-        "notes": dataset.notes,
-    }
-    if table.classes is not None:
-        counts = np.bincount(table.classes + 1, minlength=len(dataset.class_names) + 1)[1:]
-        facts |= {
-            "classes": dict(zip(dataset.class_names, counts, strict=True)),
-            "class_entropy": row_entropies(counts[None])[0],
-            "class_columns": [[one.column.name, one.importance] for one in profile(table, table.classes + 1)[:5]],
-        }
-    return facts
+def _transformed(lines: Lines, prepared: Prepared) -> Lines | None:
+    # A rating's answers are counted by their original values, and a scale has no far tail to tame.
+    columns = [j for j, name in enumerate(prepared.scaling.transforms) if name and len(lines.of(j)) == 1]
+    if not columns:
+        return None
+    values, units = lines.table.values.copy(), lines.units.copy()
+    for j in columns:
+        scaled = prepared.dataset.table.values[:, j]
+        values[:, j] = np.where(np.isnan(values[:, j]), np.nan, scaled)
+        units[j] = np.nanmax(np.abs(scaled)) or 1.0
+    return replace(lines, table=replace(lines.table, values=values), units=units)
