@@ -186,4 +186,4 @@ class Usefulness(Record):
 class Agreement(Record):
     """The adjusted Rand index between the recommended clusterings of one table, by their ids."""
 
-    scores: dict[str, dict[str, float | None]] = {}
+    scores: dict[str, dict[str, float | None]]

@@ -5,18 +5,19 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+")
-_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+# Written so that Python and Arrow read them alike.
+FORMULA = re.compile(r"^(\s*[=+\-@]|[\t\r])")
+HARMLESS = re.compile(r"^ *[-+][-+]*$|^ *[-+][0-9.,]+([eE][-+]?[0-9]+)? *%?$")  # a signed number, or a dash for "none"
+NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
 def cell(value: Any) -> str:
     if isinstance(value, str):
         if value.isalnum():
             return value
-        if _FORMULA.match(value) and not _NUMBER.fullmatch(value):
+        if FORMULA.match(value) and not HARMLESS.fullmatch(value):
             value = "'" + value  # or a spreadsheet would run it
-        return '"' + value.replace('"', '""') + '"' if _NEEDS_QUOTES.search(value) else value
+        return '"' + value.replace('"', '""') + '"' if NEEDS_QUOTES.search(value) else value
     if isinstance(value, float):
         # Twelve digits hide the rounding that differs between machines.
         return "" if math.isnan(value) else f"{value + 0:.12g}"

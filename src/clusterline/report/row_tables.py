@@ -1,5 +1,6 @@
 """The tables that have a line per row of the user's file."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,8 @@ def features_table(dataset: Dataset) -> dict[str, Any]:
     """The scaled columns, with the class column copied beside them."""
     table = dataset.table
     columns = {
-        c.name: [c.show(v) for v in cells] for c, cells in zip(table.columns, table.values.T.tolist(), strict=True)
+        c.name: [None if math.isnan(v) else c.show(v) for v in cells]
+        for c, cells in zip(table.columns, table.values.T.tolist(), strict=True)
     }
     if dataset.label is not None and table.classes is not None:
         columns[dataset.label] = [dataset.class_names[code] if code >= 0 else "" for code in table.classes]
