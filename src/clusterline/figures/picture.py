@@ -2,6 +2,9 @@
 
 from clusterline.records import Record
 
+# Up to this many k are each plotted and listed. A longer sweep shows its recommended k, and its scores as curves.
+SHORT_SWEEP = 3
+
 
 class Picture(Record):
     clustering: str

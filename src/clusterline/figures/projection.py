@@ -1,6 +1,5 @@
 """Two axes on which to draw a table: two of its columns, or a projection that suits their types."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,8 +13,7 @@ from clusterline.table.table import Column, Table, find_column
 @dataclass(frozen=True)
 class View:
     axes: list[Column]
-    place: Callable[[np.ndarray], np.ndarray]  # from features to (rows, 2)
-    jitter: np.ndarray  # per axis, so that equal rows do not hide each other
+    points: np.ndarray  # (rows, 2); NaN where a row is blank in a plotted column
     caption: str
 
 
@@ -25,47 +23,39 @@ def choose_view(sample: Table, scaling: Scaling, distance: Distance, columns: li
     if len(chosen) > 2:
         return _projection(sample, distance)
     axes = [*(sample.columns[j] for j in chosen), Column("", [" "])][:2]
-
-    def place(values: np.ndarray) -> np.ndarray:
-        return np.column_stack([scaling.undo(values)[:, chosen], np.zeros(len(values))])[:, :2]
-
-    jitter = np.array([0.3 * (axis.categorical or axis.code_like) for axis in axes])
-    return View(
-        axes,
-        place,
-        jitter,
-        "Original units" + (", with equal values spread out a little." if jitter.any() else "."),
-    )
+    points = np.column_stack([scaling.undo(sample.values)[:, chosen], np.zeros(len(sample))])[:, :2]
+    jitter = np.array([0.3 if axis.categorical or axis.code_like else 0.0 for axis in axes])
+    caption = "Original units, with equal values spread out a little." if jitter.any() else "Original units."
+    return View(axes, _spread_out(points, jitter), caption)
 
 
 def _projection(sample: Table, distance: Distance) -> View:
-    """Principal components of the features, weighted as the run weighs them, with categories as 0/1 columns."""
-    kinds, weights = distance.terms
-    # Squared distances between the embedded rows then follow the run's own terms.
-    stretch = np.sqrt(weights) if (kinds == SQUARED).any() else weights
-    stretch = np.where(kinds == MISMATCH, stretch / np.sqrt(2), stretch)
-
-    def embed(values: np.ndarray) -> np.ndarray:
-        parts = (indicators(values[:, j], sample.values[:, j]) if kinds[j] == MISMATCH else values[:, j] for j in used)
-        return np.column_stack([stretch[j] * part for j, part in zip(used, parts, strict=True)])
-
-    used = np.flatnonzero(distance.used)
-    embedded = embed(sample.values)
-    mean = embedded.mean(axis=0)
-    embedded -= mean
-    directions = _main_directions(embedded)
-    points = embedded @ directions
-    shares = (points**2).sum(axis=0) / max((embedded**2).sum(), 1e-300)
+    embedded = _embed(sample.values, distance)
+    points = embedded @ _main_directions(embedded)
+    shares = (points**2).sum(axis=0) / max(np.vdot(embedded, embedded), 1e-300)
     axes = [Column(f"component {i + 1} ({share:.0%} of the variation)") for i, share in enumerate(shares)]
-    matched = kinds[used] == MISMATCH
+    matched = distance.terms.kinds[distance.used] == MISMATCH
     basis = "the categories" if matched.all() else "the numbers and categories" if matched.any() else "the numbers"
     caption = f"The first two principal components of {basis}; clusters that overlap here may be apart in others."
-    return View(
-        axes,
-        lambda values: (embed(values) - mean) @ directions,
-        0.06 * points.std(axis=0) * matched.all(),
-        caption,
-    )
+    return View(axes, _spread_out(points, 0.06 * points.std(axis=0)) if matched.all() else points, caption)
+
+
+def _embed(values: np.ndarray, distance: Distance) -> np.ndarray:
+    """Centred columns whose squared distances follow the run's own terms. A blank sits at its column's mean."""
+    kinds, weights = distance.terms
+    stretch = np.sqrt(weights) if (kinds == SQUARED).any() else weights
+    numbers = distance.used & (kinds != MISMATCH)
+    parts = [stretch[numbers] * values[:, numbers]]
+    for j in np.flatnonzero(distance.used & (kinds == MISMATCH)):
+        parts.append(stretch[j] / np.sqrt(2) * indicators(values[:, j], values[:, j]))
+    embedded = np.column_stack(parts)
+    blank = np.isnan(embedded)
+    embedded[blank] = 0
+    embedded -= embedded.sum(axis=0) / np.maximum((~blank).sum(axis=0), 1)
+    embedded[blank] = 0
+    # Squares of very small or very large values would not fit in a float.
+    largest = np.abs(embedded).max()
+    return embedded if largest == 0 or 1e-6 < largest < 1e12 else embedded / largest
 
 
 def _main_directions(centred: np.ndarray) -> np.ndarray:
@@ -76,3 +66,8 @@ def _main_directions(centred: np.ndarray) -> np.ndarray:
     inner = centred @ basis
     directions = basis @ np.linalg.eigh(inner.T @ inner)[1][:, :-3:-1]
     return directions * np.sign(directions[np.abs(directions).argmax(axis=0), [0, 1]])
+
+
+def _spread_out(points: np.ndarray, jitter: np.ndarray) -> np.ndarray:
+    """So that equal rows do not hide each other."""
+    return points + jitter * np.random.default_rng(0).uniform(-1, 1, points.shape)

@@ -1,4 +1,4 @@
-"""The look that all figures share."""
+"""The look that all figures share. Margins are fixed, because fitting them to the text draws everything twice."""
 
 import io
 import warnings
@@ -7,27 +7,17 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-# Okabe and Ito's colours, then four of Paul Tol's. Shapes vary too, so colour never stands alone.
-COLOURS = [
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-    "#332288",
-    "#BBB022",
-    "#882255",
-    "#44AA99",
-    "#663300",
-]
-MARKERS = "os^Dv"
-GREY, INK = "#B0B0B0", "#222222"
-WIDTH, HEIGHT = 5.2, 4.0
+from clusterline.figures.colours import INK
+from clusterline.figures.text import short
+
+# In inches.
+WIDTH, HEIGHT = 4.8, 3.7
+LEFT, TOP, BOTTOM, LETTER = 0.7, 0.35, 0.5, 0.075
 
 matplotlib.rcParams.update(
     {
         "text.parse_math": False,  # $x$ in a column name is text
+        "text.color": INK,
         "svg.fonttype": "none",  # the viewer's fonts draw the text, so every script shows
         "svg.hashsalt": "clusterline",
         "font.family": "sans-serif",
@@ -41,33 +31,39 @@ matplotlib.rcParams.update(
         "axes.edgecolor": "#888888",
         "axes.formatter.limits": (-9, 15),  # a multiplier such as 1e6 would lie under the title
         "axes.formatter.useoffset": False,
+        "xtick.color": "#666666",
+        "ytick.color": "#666666",
         "legend.frameon": False,
         "legend.fontsize": 8,
     }
 )
 
 
-def new_figure(width: float = 5.2, height: float = 4.4) -> Figure:
-    return Figure((width, height), layout="constrained")
-
-
 def new_axes(title: str = "", right: float = 0.2, below: float = 0.0) -> tuple[Figure, Axes]:
-    """A figure with fixed margins, in inches: fitting them to the text would draw everything twice."""
-    figure = Figure((WIDTH, HEIGHT))
-    left, bottom, top = 0.8, 0.5 + below, 0.35
-    axes = figure.add_axes((left / WIDTH, bottom / HEIGHT, 1 - (left + right) / WIDTH, 1 - (bottom + top) / HEIGHT))
-    axes.set_title(short(title, 56))
+    """`right` is the right margin, and `below` is added under the axes for a legend, both in inches."""
+    height = HEIGHT + below
+    figure = Figure((WIDTH, height))
+    figure.subplots_adjust(LEFT / WIDTH, (BOTTOM + below) / height, 1 - right / WIDTH, 1 - TOP / height)
+    axes = figure.add_subplot()
+    axes.set_title(short(title, 48))
+    axes.locator_params(nbins=6)
     return figure, axes
 
 
-def short(text: object, most: int = 40) -> str:
-    """A user's text on one line, cut to fit, without the control characters that SVG forbids."""
-    line = "".join(letter if letter.isprintable() else " " for letter in str(text))
-    return line if len(line) <= most else line[: most - 1] + "…"
+def label_axes(axes: Axes, across: str, up: str) -> None:
+    """Name both axes once the data are drawn, and widen the left margin if the ticks there are long."""
+    figure = axes.get_figure()
+    assert isinstance(figure, Figure)
+    ticks = axes.yaxis.get_major_formatter().format_ticks(list(axes.yaxis.get_majorticklocs()))
+    figure.subplots_adjust(left=max(LEFT, 0.35 + LETTER * max(map(len, ticks), default=0)) / WIDTH)
+    box = axes.get_position()
+    axes.set(xlabel=short(across, 50), ylabel=short(up, 42))
+    axes.xaxis.set_label_coords((box.x0 + box.x1) / 2, box.y0 - 0.3 / figure.get_figheight(), figure.transFigure)
+    axes.yaxis.set_label_coords(0.17 / WIDTH, (box.y0 + box.y1) / 2, figure.transFigure)
 
 
-def to_svg(figure: Figure) -> bytes:
-    buffer = io.BytesIO()
+def to_svg(figure: Figure) -> str:
+    buffer = io.StringIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure.savefig(buffer, format="svg", dpi=150, metadata={"Date": None, "Creator": None})

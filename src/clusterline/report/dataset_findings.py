@@ -1,181 +1,213 @@
-"""Sentences that compare the runs on one table."""
+"""Sentences that compare the runs on one table with each other, and with its known classes."""
 
 from collections import defaultdict
 from itertools import combinations
+from typing import NamedTuple
 
 from clusterline.errors import counted
-from clusterline.report.key_findings import by_purity, in_brief
-from clusterline.report.results import Clustering, DatasetResult, RunResult
-from clusterline.report.run_findings import explained, grade
-from clusterline.report.words import exact, fixed, joined, percent
+from clusterline.evaluation.scores import ClassScores, Clustering, LabelFacts
+from clusterline.report.results import DatasetResult, RunResult
+from clusterline.report.run_findings import explained, helps, separation
+from clusterline.report.words import exact, fixed, joined, percent, sentences
+
+ENOUGH_FOR_A_SHARE = 20  # rows
 
 
-def introduction(dataset: DatasetResult) -> str:
-    table = dataset.table
-    kinds = [
-        counted(table[key], noun)
-        for key, noun in (("numbers", "number column"), ("categories", "category column"))
-        if table[key]
-    ]
-    scaled = (
-        ""
-        if not table["numbers"]
-        else " Numbers are z-scored."
-        if dataset.settings["scale"] == "zscore"
-        else " Numbers are not scaled."
+class Matched(NamedTuple):
+    run: RunResult
+    clustering: Clustering
+    match: ClassScores
+
+
+def by_purity(dataset: DatasetResult) -> list[Matched]:
+    """Clusterings by how well they separate the classes. Outliers count as not separated."""
+
+    def rank(matched: Matched) -> tuple[float, int, str]:
+        one = matched.clustering
+        return -round(explained(matched.match) * (1 - one.outlier_share), 9), one.count, one.id
+
+    if not (dataset.table.label and dataset.table.label.entropy):
+        return []
+    return sorted(
+        (Matched(run, one, one.match) for run in dataset.runs for one in run.clusterings if one.match), key=rank
     )
-    label = ""
-    if "classes" in table:
-        classes = joined(f"{name} ({count:,})" for name, count in table["classes"].items())
-        label = (
-            f' The label "{table["label"]}" is not clustered on. Its classes are {classes}, with '
-            f"an entropy of {fixed(table['class_entropy'], 3)} bits."
-        )
-    return f"{counted(table['rows'], 'row')}, with {joined(kinds)}.{scaled}{label}"
+
+
+def about_label(label: LabelFacts) -> str:
+    classes = joined(f"{name} ({count:,})" for name, count in label.classes.items())
+    return (
+        f'The label "{label.name}" is not clustered on. Its classes are {classes}, with '
+        f"an entropy of {fixed(label.entropy, 3)} bits."
+    )
 
 
 def questions(dataset: DatasetResult) -> dict[str, str]:
     found = {
-        "How well does each method recover the classes?": _methods(dataset),
-        "Does the distance change the result?": _distances(dataset),
-        "Lowest or highest entropy?": _objectives(dataset),
-        "Which columns matter for the classes?": _class_columns(dataset),
-        "How hard are the classes to tell apart?": _difficulty(dataset),
+        "How well does each method recover the classes?": recovery(dataset),
+        "Does the distance change the result?": distances(dataset),
+        "Lowest or highest entropy?": objectives(dataset),
+        "Which columns matter for the classes?": class_columns(dataset),
+        "How hard are the classes to tell apart?": difficulty(dataset),
+        "Do the clusters help a classifier?": classifier_gain(dataset),
     }
     return {question: answer for question, answer in found.items() if answer}
 
 
-def _methods(dataset: DatasetResult) -> str:
-    best: dict[str, Clustering] = {}
-    for run, one in by_purity(dataset):
-        best.setdefault(run.method, one)
-    if not best:
+def recovery(dataset: DatasetResult) -> str:
+    best: dict[str, Matched] = {}
+    for matched in by_purity(dataset):
+        best.setdefault(matched.run.method, matched)
+    if not best or not dataset.table.label:
         return ""
-    lines = [
-        f"{method} separates them {grade(one)} ({one['id']}: {in_brief(one)}; ARI {fixed(one['ari'])})."
-        for method, one in best.items()
-    ]
-    return (
-        f"The classes alone have {fixed(dataset.table['class_entropy'], 3)} bits. At its best, "
-        + " ".join(lines)
-        + _shape_hint(dataset)
+    return sentences(
+        f"The classes alone have {fixed(dataset.table.label.entropy, 3)} bits. At its best,",
+        *(
+            f"{method} {separation(match)} ({one.id}: {_in_brief(one, match)}; ARI {fixed(match.ari)})."
+            for method, (_, one, match) in best.items()
+        ),
+        _shape_hint(dataset),
     )
+
+
+def _in_brief(one: Clustering, match: ClassScores) -> str:
+    outliers = f" and {percent(one.outlier_share, 1)} outliers" if one.outliers else ""
+    return f"entropy {fixed(match.entropy, 3)} with {counted(one.count, 'cluster')}{outliers}"
 
 
 def _shape_hint(dataset: DatasetResult) -> str:
-    dense, central = (
-        [one for _, one in by_purity(dataset) if ("eps" in one["details"]) == wanted] for wanted in (True, False)
-    )
-    if dense and central and explained(dense[0]) > max(0.8, explained(central[0]) + 0.15):
+    """Compares the best clustering that places rows by centres with the best that follows density."""
+    ranked = by_purity(dataset)
+    central = next((matched for matched in ranked if matched.clustering.details.centre != "mean"), None)
+    dense = next((matched for matched in ranked if matched.clustering.details.min_points), None)
+    if not dense:
+        return ""
+    if central and explained(dense.match) > max(0.8, explained(central.match) + 0.15):
         return (
-            " A method that gives each row to its nearest centre can only cut compact cells, however many it has. "
-            "DBSCAN follows dense regions of any shape, and its lead suggests that the classes are not compact."
+            "A method that gives each row to its nearest centre can only cut compact cells, however many it has. "
+            f"{dense.run.method} follows dense regions of any shape, and its lead suggests that the classes are not "
+            "compact."
         )
-    if dense and dense[0]["rows"][0]["share"] > 0.75 * (1 - dense[0]["outlier_share"]) and explained(dense[0]) < 0.3:
+    largest = dense.clustering.clusters[0].share
+    if largest > 0.75 * (1 - dense.clustering.outlier_share) and explained(dense.match) < 0.3:
         return (
-            f" DBSCAN puts {percent(dense[0]['rows'][0]['share'])} of the rows in one cluster, so its clustering "
+            f"{dense.run.method} puts {percent(largest)} of the rows in one cluster, so its clustering "
             "is of little use here: at that setting no low-density gap divides the classes."
         )
     return ""
 
 
-def _distances(dataset: DatasetResult) -> str:
+def distances(dataset: DatasetResult) -> str:
     alike = defaultdict(list)
-    for run in dataset.clustered:
-        if run.pick["k"] and run.pick["id"] in dataset.agreement:
-            alike[run.method, run.pick["k"]].append(run)
-    sentences = []
+    for run in dataset.runs:
+        if run.pick and run.pick.k and run.pick.id in dataset.agreement.scores:
+            alike[run.method, run.pick.k].append((run, run.pick))
+    parts = []
     for (method, k), runs in alike.items():
-        pairs = [(a.pick, b.pick) for a, b in combinations(runs, 2) if _distance(a) != _distance(b)]
-        if not (scores := [dataset.agreement[a["id"]][b["id"]] or 0.0 for a, b in pairs]):
+        scores = [
+            dataset.agreement.scores[one.id][other.id] or 0.0
+            for (run, one), (other_run, other) in combinations(runs, 2)
+            if (one.metric, run.scores.weights) != (other.metric, other_run.scores.weights)
+        ]
+        if not scores:
             continue
         span = " to ".join(dict.fromkeys(fixed(score) for score in (min(scores), max(scores))))
-        verdict = "No" if min(scores) == 1 else "Hardly" if min(scores) >= 0.9 else "Yes"
-        sentences.append(
-            f"{verdict}: for {method} with k = {k}, {joined(run.name for run in runs)} agree with an "
+        answer = "No" if min(scores) == 1 else "Hardly" if min(scores) >= 0.9 else "Yes"
+        parts.append(
+            f"{answer}: for {method} with k = {k}, {joined(run.name for run, _ in runs)} agree with an "
             f"adjusted Rand index of {span} (1 is identical, 0 is chance)."
         )
-        if dataset.table.get("class_entropy"):
-            runs.sort(key=lambda run: (run.pick["entropy"], run.name))
-            entropies = joined(f"{fixed(run.pick['entropy'], 3)} ({run.name})" for run in runs)
-            sentences.append(f"Their entropies are {entropies}. The lowest has the {_distance_words(runs[0])}.")
-    return " ".join(sentences)
+        parts.append(_purest_distance([Matched(run, one, one.match) for run, one in runs if one.match]))
+    return sentences(*parts)
 
 
-def _distance(run: RunResult) -> tuple:
-    return run.pick["metric"], run.scores["weights"]
-
-
-def _distance_words(run: RunResult) -> str:
-    weights = run.scores["weights"]
-    heaviest = [name for name, weight in weights.items() if weight == max(weights.values())]
+def _purest_distance(runs: list[Matched]) -> str:
+    if len({matched.match.entropy for matched in runs}) < 2:
+        return ""
+    runs = sorted(runs, key=lambda matched: (matched.match.entropy, matched.run.name))
+    entropies = joined(f"{fixed(match.entropy, 3)} ({run.name})" for run, _, match in runs)
+    weights = runs[0].run.scores.weights
+    top = max(weights.values())
+    heaviest = [name for name, weight in weights.items() if weight == top]
     emphasis = (
-        "weighs all columns alike" if len(heaviest) == len(weights) else f"gives most weight to {joined(heaviest)}"
+        f"gives most weight to {joined(heaviest)}" if len(heaviest) < len(weights) else "weighs all columns alike"
     )
-    return f"{run.pick['metric']} distance that {emphasis}"
+    return f"Their entropies are {entropies}. The lowest has the {runs[0].clustering.metric} distance that {emphasis}."
 
 
-def _objectives(dataset: DatasetResult) -> str:
-    found = {run.pick["details"].get("objective"): run.pick for run in dataset.clustered}
-    if "max_entropy" not in found:
+def objectives(dataset: DatasetResult) -> str:
+    found = {one.details.search.objective: (one, match) for _, one, match in by_purity(dataset) if one.details.search}
+    if "max_entropy" not in found or not dataset.table.label:
         return ""
     results = [
-        f"{key} gives {in_brief(one)} ({one['id']}: eps "
-        f"{exact(one['details']['eps'])}, MinPts {one['details']['min_points']})"
-        for key in ("min_entropy", "max_entropy")
-        if (one := found.get(key))
+        f"{objective} gives {_in_brief(one, match)} "
+        f"({one.id}: eps {exact(one.details.eps or 0)}, MinPts {one.details.min_points})"
+        for objective, (one, match) in sorted(found.items(), reverse=True)
+        if one.details.saw_classes
     ]
     return (
         "Use the lowest. Entropy measures how mixed the classes are inside the clusters, so maximising it rewards "
         f"merging them. Here {', while '.join(results)}. No clustering at all would "
-        f"give {fixed(dataset.table['class_entropy'], 3)}."
+        f"give {fixed(dataset.table.label.entropy, 3)}."
     )
 
 
-def _class_columns(dataset: DatasetResult) -> str:
-    if not dataset.table.get("class_entropy"):
+def class_columns(dataset: DatasetResult) -> str:
+    if not (label := dataset.table.label) or not label.entropy:
         return ""
-    top = joined(f"{name} ({share:.0%})" for name, share in dataset.table["class_columns"][:4])
-    return f"Taken one at a time: {top}, by the share of their variation between the classes.{_richest(dataset)}"
+    top = joined(f"{name} ({percent(share)})" for name, share in list(label.columns.items())[:4])
+    return sentences(
+        f"Taken one at a time: {top}, by the share of their variation between the classes.", _richest(dataset, label)
+    )
 
 
-def _richest(dataset: DatasetResult) -> str:
+def _richest(dataset: DatasetResult, label: LabelFacts) -> str:
     """With two classes: where the rarer one gathers."""
-    classes = dataset.table["classes"]
-    if len(classes) != 2 or not (scored := by_purity(dataset)):
+    if len(label.classes) != 2 or not (ranked := by_purity(dataset)):
         return ""
-    one, rare = scored[0][1], min(classes, key=classes.get)
-    place = list(classes).index(rare)
+    one, rare = ranked[0].clustering, min(label.classes, key=lambda name: label.classes[name])
+    place = list(label.classes).index(rare)
     shares = [
-        (row["classes"][place] / sum(row["classes"]), row)
-        for row in one["rows"]
-        if len(row["classes"]) == 2 and sum(row["classes"]) >= 20
+        (cluster.classes[place] / sum(cluster.classes), cluster)
+        for cluster in one.clusters
+        if cluster.classes and len(cluster.classes) == 2 and sum(cluster.classes) >= ENOUGH_FOR_A_SHARE
     ]
     if len(shares) < 2:
         return ""
-    (low, poor), (high, rich) = (end(shares, key=lambda pair: pair[0]) for end in (min, max))
+    shares.sort(key=lambda pair: pair[0])
+    (low, poor), (high, rich) = shares[0], shares[-1]
+    caution = "This is an association, not a cause."
+    if dataset.settings.synthetic:
+        caution = "The table is synthetic, so this describes its generator and nothing else."
     return (
-        f' In {one["id"]}, the share of "{rare}" runs from {low:.0%} in cluster '
-        f"{poor['cluster']} ({poor['description']}) to "
-        f"{high:.0%} in cluster {rich['cluster']} ({rich['description']}), against "
-        f"{classes[rare] / sum(classes.values()):.0%} overall. "
-        + (
-            "The table is synthetic, so this describes its generator and nothing else."
-            if dataset.settings["synthetic"]
-            else "This is an association, not a cause."
-        )
+        f'In {one.id}, the share of "{rare}" runs from {percent(low)} in cluster {poor.number} ({poor.description}) '
+        f"to {percent(high)} in cluster {rich.number} ({rich.description}), against "
+        f"{percent(label.classes[rare] / sum(label.classes.values()))} overall. {caution}"
     )
 
 
-def _difficulty(dataset: DatasetResult) -> str:
-    if not (tested := {run.name: run.usefulness["accuracy"] for run in dataset.clustered if run.usefulness}):
+def difficulty(dataset: DatasetResult) -> str:
+    if not (tested := {run.name: run.usefulness for run in dataset.clustered if run.usefulness}):
         return ""
-    name = max(sorted(tested), key=lambda name: tested[name]["cluster_majority"][0])
-    guess, vote, plain = (tested[name][key][0] for key in ("majority", "cluster_majority", "classifier"))
-    left = (1 - max(vote, plain)) / max(1 - guess, 1e-9)
+    name = max(sorted(tested), key=lambda name: tested[name].cluster_majority.mean)
+    guess, vote, plain = tested[name].majority.mean, tested[name].cluster_majority.mean, tested[name].classifier.mean
+    errors_left = (1 - max(vote, plain)) / max(1 - guess, 1e-9)
+    answer = "Easy" if errors_left < 0.2 else "Moderately hard" if errors_left < 0.5 else "Hard"
     return (
-        f"{'Easy' if left < 0.2 else 'Moderately hard' if left < 0.5 else 'Hard'}: on "
-        "unseen rows, always guessing the most common class is "
-        f"right for {percent(guess)}, the majority class of the row's cluster for {percent(vote)} at best ({name}), "
-        f"and logistic regression for {percent(plain)}."
+        f"{answer}: on unseen rows, always guessing the most common class is right for {percent(guess, 1)}, "
+        f"the majority class of the row's cluster for {percent(vote, 1)} at best ({name}), "
+        f"and logistic regression for {percent(plain, 1)}."
+    )
+
+
+def classifier_gain(dataset: DatasetResult) -> str:
+    if not (tested := {run.name: run.usefulness for run in dataset.clustered if run.usefulness}):
+        return ""
+    if not (useful := sorted(name for name, result in tested.items() if helps(result))):
+        accuracy = percent(tested[min(tested)].classifier.mean, 1)
+        return f"No run's clusters clearly do. It is right for {accuracy} of unseen rows without them."
+    name = max(useful, key=lambda name: tested[name].gain)
+    without, with_them = tested[name].classifier.mean, tested[name].classifier_with_clusters.mean
+    return (
+        f"Yes, those of {name} most: its accuracy on unseen rows rises from {percent(without, 1)} "
+        f"to {percent(with_them, 1)}."
     )

@@ -1,0 +1,103 @@
+"""What the page's bar and interval charts show, with lengths in percent of their track."""
+
+from dataclasses import dataclass
+
+from clusterline.evaluation.scores import Cluster, Clustering, ColumnSummary, Measure
+from clusterline.report.measures import charted, scale_words, shown_measures, writer
+from clusterline.report.words import known
+
+PROFILE_LINES, PROFILE_LEVELS, PANELS = 30, 3, 8
+FULL_BAR, FAINT_BAR = 2.0, 0.2  # standard deviations
+
+
+@dataclass(frozen=True)
+class Bar:
+    cluster: Cluster
+    text: str
+    length: float  # negative below the whole table's figure
+    faint: bool
+
+
+@dataclass(frozen=True)
+class ProfileLine:
+    column: ColumnSummary
+    level: str | None
+    hint: str
+    overall: str
+    bars: list[Bar]
+
+
+@dataclass(frozen=True)
+class Interval:
+    cluster: Cluster
+    base: int
+    text: str
+    limits: str
+    median: str
+    places: tuple[float, float, float] | None  # of the low end, the figure and the high end
+
+
+@dataclass(frozen=True)
+class Panel:
+    level: str | None
+    overall: str
+    overall_place: float | None
+    intervals: list[Interval]
+
+
+def profile_lines(one: Clustering) -> list[ProfileLine]:
+    """The most telling columns that fit, each with all its lines."""
+    chosen: list[tuple[ColumnSummary, Measure]] = []
+    for column in one.profile:
+        measures = shown_measures(column, PROFILE_LEVELS)
+        if len(chosen) + len(measures) > PROFILE_LINES:
+            break
+        chosen += [(column, measure) for measure in measures]
+    clusters = charted(one)
+    effects = [measure.effects[cluster.number - 1] for _, measure in chosen for cluster in clusters]
+    # Slight differences keep short bars, and one extreme cluster does not flatten the rest.
+    full = min(max([1.0, *(abs(effect) for effect in effects if known(effect))]), FULL_BAR)
+    return [_profile_line(column, measure, clusters, full) for column, measure in chosen]
+
+
+def _profile_line(column: ColumnSummary, measure: Measure, clusters: list[Cluster], full: float) -> ProfileLine:
+    write, bars = writer(measure), []
+    for cluster in clusters:
+        value, effect = measure.values[cluster.number - 1], measure.effects[cluster.number - 1]
+        effect = effect if known(effect) else 0.0
+        bars.append(Bar(cluster, write(value), 50 * max(-1, min(effect / full, 1)), abs(effect) < FAINT_BAR))
+    hint = " · ".join(part for part in (column.wording, scale_words(column)) if part)
+    return ProfileLine(column, measure.level, hint, write(measure.overall), bars)
+
+
+def panels(column: ColumnSummary, one: Clustering) -> list[Panel]:
+    """One for a mean, or one for each answer; a column's panels share a scale."""
+    measures, clusters = shown_measures(column, PANELS), charted(one)
+    ends = [
+        figure
+        for measure in measures
+        for cluster in clusters
+        for figure in (measure.low[cluster.number - 1], measure.high[cluster.number - 1], measure.overall)
+        if known(figure)
+    ]
+    if not ends:
+        return []
+    start = min(ends) if measures[0].level is None else 0.0
+    return [_panel(column, measure, clusters, start, max(ends)) for measure in measures]
+
+
+def _panel(column: ColumnSummary, measure: Measure, clusters: list[Cluster], start: float, end: float) -> Panel:
+    def place(figure: float) -> float:
+        return 100 * (figure - start) / (end - start) if end > start else 50.0
+
+    write, intervals = writer(measure), []
+    for cluster in clusters:
+        at = cluster.number - 1
+        low, value, high = measure.low[at], measure.values[at], measure.high[at]
+        median = write(column.medians[at]) if column.medians and measure.level is None else ""
+        limits, places = "", None
+        if known(low) and known(value) and known(high):
+            limits, places = f"{write(low)} to {write(high)}", (place(low), place(value), place(high))
+        intervals.append(Interval(cluster, column.bases[at], write(value), limits, median, places))
+    overall = measure.overall
+    return Panel(measure.level, write(overall), place(overall) if known(overall) else None, intervals)

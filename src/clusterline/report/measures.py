@@ -1,0 +1,46 @@
+"""Which of a column's means and shares the page shows, and how their figures are written."""
+
+from collections.abc import Callable
+
+from clusterline.evaluation.scores import Cluster, Clustering, ColumnSummary, Measure
+from clusterline.report.words import NOTHING, amount_format, known, percent
+
+CHARTED_CLUSTERS = 16
+# The mean of so few codes (0 alive, 1 transplant, 2 dead) says less than their shares do.
+FEW_CODES = 3
+
+
+def charted(one: Clustering) -> list[Cluster]:
+    """The clusters that charts have room for, and may show."""
+    return [cluster for cluster in one.clusters if not cluster.small][:CHARTED_CLUSTERS]
+
+
+def shown_measures(column: ColumnSummary, most_levels: int) -> list[Measure]:
+    """The mean, or the answers whose shares differ most between the clusters, in the column's own order."""
+    has_few_codes = column.kind == "number" and 2 <= len(column.levels) <= FEW_CODES
+    if column.mean and not has_few_codes:
+        return [column.mean]
+    if len(column.levels) == 2:
+        return column.levels[1:]  # the first share is the remainder
+    by_gap = sorted(range(len(column.levels)), key=lambda place: -_share_gap(column.levels[place]))
+    return [column.levels[place] for place in sorted(by_gap[:most_levels])]
+
+
+def writer(measure: Measure) -> Callable[[float | None], str]:
+    """Writes this measure's figures, all to the same precision."""
+    if measure.level is not None:
+        return percent
+    spec = amount_format([*measure.values, measure.overall])
+    return lambda value: format(value, spec) if known(value) else NOTHING
+
+
+def scale_words(column: ColumnSummary) -> str:
+    """What an ordinal's numbers stand for."""
+    if not column.order:
+        return ""
+    return f"1 = {column.order[0]}, {len(column.order)} = {column.order[-1]}"
+
+
+def _share_gap(measure: Measure) -> float:
+    shares = [share for share in measure.values if known(share)]
+    return max(shares) - min(shares) if shares else 0.0
