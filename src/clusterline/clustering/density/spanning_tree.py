@@ -16,10 +16,10 @@ class Edges(NamedTuple):
     sums: np.ndarray  # the plain sum of terms between the two ends, without the core distances
 
 
-def spanning_tree(tree: Tree, neighbours: Neighbours) -> Edges:
-    """The tree for the largest MinPts that `neighbours` covers."""
+def spanning_tree(tree: Tree, neighbours: Neighbours, core: np.ndarray | None = None) -> Edges:
+    """The tree for the largest MinPts that `neighbours` covers, or for the `core` sums of a larger one."""
     points = len(tree.rows)
-    core = neighbours.sums[:, -1].copy()
+    core = neighbours.sums[:, -1].copy() if core is None else core
     component, leaves = np.arange(points), tree.leaves()
     chosen, offers = (Edges(np.zeros(points, np.int64), np.zeros(points, np.int64), np.zeros(points)) for _ in "12")
     floor = core.copy()  # no edge out of a point's component, from that point, weighs less

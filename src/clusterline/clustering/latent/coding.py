@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from clusterline.clustering.latent.floors import variance_floors
 from clusterline.clustering.columns import take_columns
+from clusterline.clustering.latent.floors import variance_floors
 from clusterline.table.table import sample_rows
 
 FLOOR_ROWS = 5000
