@@ -77,7 +77,11 @@ def find_clusters(values: np.ndarray, distance: Distance, min_cluster_size: int,
     edges = spanning_tree(tree, neighbours, core)
     sums = np.maximum(edges.sums, np.maximum(core[edges.a], core[edges.b]))
     groups, partings = select_clusters(edges, distance.from_sum(sums), min_cluster_size)
-    labels, numbers = number_clusters(tree.by_row(groups), len(partings))
+    groups = tree.by_row(groups)
+    # Copies of a row that bridges two clusters could have joined one each.
+    repeated = np.flatnonzero(tree.by_row((neighbours.sums[:, 1:2] == 0).any(axis=1)))
+    groups[repeated] = groups[repeated[_first_copies(values[repeated][:, distance.used])]]
+    labels, numbers = number_clusters(groups, len(partings))
     return HdbscanRule(distance, values, labels, np.append(0.0, sums[partings][np.argsort(numbers)]))
 
 
