@@ -1,10 +1,11 @@
 """Two axes on which to draw a table: two of its columns, or a projection that suits their types."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from clusterline.distances.metric import MISMATCH, SQUARED, Distance
+from clusterline.evaluation.lines import RARE
 from clusterline.features.indicators import indicators
 from clusterline.features.scaling import Scaling
 from clusterline.table.table import Column, Table, find_column
@@ -17,16 +18,28 @@ class View:
     caption: str
 
 
-def choose_view(sample: Table, scaling: Scaling, distance: Distance, columns: list[str | int] | None) -> View:
+def choose_view(
+    sample: Table, scaling: Scaling, distance: Distance, columns: list[str | int] | None, fewest: int
+) -> View:
+    """No axis names a category that fewer than `fewest` rows have."""
     used = np.flatnonzero(distance.used).tolist() or [0]
     chosen = [find_column(column, sample.names, "plot") for column in columns] if columns else used
     if len(chosen) > 2:
         return _projection(sample, distance)
-    axes = [*(sample.columns[j] for j in chosen), Column("", [" "])][:2]
+    axes = [*(_without_rare_names(sample, j, fewest) for j in chosen), Column("", [" "])][:2]
     points = np.column_stack([scaling.undo(sample.values)[:, chosen], np.zeros(len(sample))])[:, :2]
     jitter = np.array([0.3 if axis.categorical or axis.code_like else 0.0 for axis in axes])
     caption = "Original units, with equal values spread out a little." if jitter.any() else "Original units."
     return View(axes, _spread_out(points, jitter), caption)
+
+
+def _without_rare_names(sample: Table, j: int, fewest: int) -> Column:
+    column, cells = sample.columns[j], sample.values[:, j]
+    if column.levels is None:
+        return column
+    counts = np.bincount(cells[cells >= 0].astype(int), minlength=len(column.levels))
+    names = [name if count >= fewest else RARE for name, count in zip(column.levels, counts, strict=True)]
+    return replace(column, levels=names)
 
 
 def _projection(sample: Table, distance: Distance) -> View:

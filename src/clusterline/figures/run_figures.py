@@ -45,7 +45,7 @@ def _figures(
     if show_rows:
         medoids = [row for one in plotted.values() for row in one.details.medoids or []]
         rows = np.union1d(rows, np.array(medoids[: MOST_MARKS * SHORT_SWEEP], int))
-    view = choose_view(dataset.table.take(rows), prepared.scaling, model.distance, columns)
+    view = choose_view(dataset.table.take(rows), prepared.scaling, model.distance, columns, _fewest(show_rows))
     for name, one in plotted.items():
         if drawn := _clusters(view, rows, name, one, show_rows):
             yield name, "clusters", drawn
@@ -68,7 +68,7 @@ def _clusters(view: View, rows: np.ndarray, name: str, model: Model, show_rows: 
     marks = {}
     for number in range(1, min(labels.max(), MOST_MARKS) + 1):
         own = points[rows[visible] == medoids[number - 1]] if medoids else points[labels == number]
-        if len(own) >= (1 if show_rows else FEWEST_ROWS):
+        if len(own) >= _fewest(show_rows):
             marks[number] = middle_of(own, spread)
     notes = {
         view.caption: True,
@@ -97,4 +97,8 @@ def _classes(
 
 def _in_tiny_group(groups: np.ndarray, show_rows: bool) -> np.ndarray:
     """Group 0 is no group."""
-    return (groups > 0) & (np.bincount(groups) < (0 if show_rows else FEWEST_ROWS))[groups]
+    return (groups > 0) & (np.bincount(groups) < _fewest(show_rows))[groups]
+
+
+def _fewest(show_rows: bool) -> int:
+    return 1 if show_rows else FEWEST_ROWS

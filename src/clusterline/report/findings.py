@@ -71,6 +71,11 @@ def trait_figures(trait: Trait) -> str:
     return f"{trait.value:{spec}} vs {trait.rest:{spec}}"
 
 
+def wordings(one: Clustering) -> dict[str, str]:
+    """The questions behind the columns that have one: "high Q7" alone tells a reader little."""
+    return {column.name: column.wording for column in one.profile if column.wording}
+
+
 def is_fragile(cluster: Cluster) -> bool:
     return known(cluster.stability) and cluster.stability < DISSOLVED
 
