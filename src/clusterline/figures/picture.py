@@ -4,6 +4,8 @@ from clusterline.records import Record
 
 # Up to this many k are each plotted and listed. A longer sweep shows its recommended k, and its scores as curves.
 SHORT_SWEEP = 3
+# Besides these, a run has the figures that its method lists.
+KINDS = ("clusters", "classes", "sweep")
 
 
 class Picture(Record):
