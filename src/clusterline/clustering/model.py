@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from clusterline.clustering.rules import NearestRule, Rule
-from clusterline.distances.metric import MISMATCH, Distance
+from clusterline.distances.metric import MISMATCH, Distance, has_blanks
 from clusterline.records import Record
 
 # "mean" only sums a cluster up: rows are not placed by it, and it may lie outside a winding cluster.
@@ -81,16 +81,30 @@ def centre_model(groups: np.ndarray, anchors: np.ndarray, distance: Distance, co
 
 
 def centres_of(values: np.ndarray, labels: np.ndarray, distance: Distance) -> np.ndarray:
-    """Each cluster's means, or its most common values in the columns that the distance only matches."""
+    """Each cluster's means, or its most common values in the columns that the distance only matches.
+
+    Blanks are left out, and a cell is NaN where the whole cluster is blank.
+    """
     sizes = np.bincount(labels, minlength=1)
-    centres = np.empty((len(sizes), values.shape[1]))
+    centres = np.full((len(sizes), values.shape[1]), np.nan)
     for j, kind in enumerate(distance.terms.kinds):
-        if kind == MISMATCH:
-            levels, codes = np.unique(values[:, j], return_inverse=True)
-            cells, counts = np.unique(labels * len(levels) + codes, return_counts=True)
-            cells = cells[np.lexsort((-counts, cells // len(levels)))]
-            clusters, first = np.unique(cells // len(levels), return_index=True)
-            centres[clusters, j] = levels[cells[first] % len(levels)]
-        else:
-            centres[:, j] = np.bincount(labels, values[:, j]) / np.maximum(sizes, 1)
+        column, owners, counts = np.ascontiguousarray(values[:, j]), labels, sizes
+        if has_blanks(column):
+            known = ~np.isnan(column)
+            column, owners = column[known], labels[known]
+            counts = np.bincount(owners, minlength=len(sizes))
+        if kind != MISMATCH:
+            np.divide(np.bincount(owners, column, len(sizes)), counts, out=centres[:, j], where=counts > 0)
+        elif len(column):
+            clusters, modes = _modes(column, owners)
+            centres[clusters, j] = modes
     return centres[1:]
+
+
+def _modes(column: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The labels that occur, and each one's most common value; the lowest among ties."""
+    levels = np.unique(column)
+    cells, counts = np.unique(labels * len(levels) + np.searchsorted(levels, column), return_counts=True)
+    cells = cells[np.lexsort((-counts, cells // len(levels)))]
+    clusters, first = np.unique(cells // len(levels), return_index=True)
+    return clusters, levels[cells[first] % len(levels)]

@@ -1,5 +1,10 @@
-"""Distances as data: each is a weighted sum of one term per column, and some take its square root."""
+"""Distances as data: each is a weighted sum of one term per column, and some take its square root.
 
+Two rows with blanks (NaN) are compared on the cells that both have, and the sum is scaled up to all the
+columns, as R's `dist` and `daisy` do.
+"""
+
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -20,10 +25,34 @@ NUMBER_TERM = {
 
 Weights = Sequence[float] | Mapping[Any, float] | np.ndarray | None
 
+# Beyond any real sum, yet finite, so that a spanning tree can always be completed.
+FAR = 1e290
+
 
 class Terms(NamedTuple):
     kinds: np.ndarray  # MISMATCH, ABSOLUTE or SQUARED, per column
     weights: np.ndarray
+    shares: np.ndarray | None = None  # each column's part in scaling a sum up; None tells a kernel "no blanks"
+    apart: float = FAR  # the sum between rows that share no cell
+
+    def for_rows(self, *tables: np.ndarray) -> "Terms":
+        """These terms as a kernel should get them, so that complete tables pay nothing for blanks."""
+        shares = self.weights if self.shares is None else self.shares
+        return Terms(self.kinds, self.weights, shares if any(map(has_blanks, tables)) else None, self.apart)
+
+    def require_width(self, *widths: int) -> None:
+        """Kernels check no bounds."""
+        if (
+            len(
+                {*widths, len(self.kinds), len(self.weights), len(self.weights if self.shares is None else self.shares)}
+            )
+            > 1
+        ):
+            raise InputError(f"the distance is for {len(self.weights)} columns, and does not suit these rows.")
+
+
+def has_blanks(values: np.ndarray) -> bool:
+    return values.size > 0 and math.isnan(values.min())
 
 
 @dataclass(frozen=True)
@@ -49,24 +78,41 @@ class Distance:
         return (eps * eps if self.rooted else eps) * slack
 
     def saved(self) -> dict[str, Any]:
-        return {"distance": self.name, "kinds": self.terms.kinds, "weights": self.terms.weights}
+        return {"distance": self.name, **self.terms._asdict()}
 
     @classmethod
     def restore(cls, facts: Mapping[str, Any]) -> Self:
-        return cls(facts["distance"], Terms(np.array(facts["kinds"], np.int64), np.array(facts["weights"], float)))
+        kinds, weights = np.array(facts["kinds"], np.int64), np.array(facts["weights"], float)
+        shares = weights if facts.get("shares") is None else np.array(facts["shares"], float)
+        return cls(facts["distance"], Terms(kinds, weights, shares, facts.get("apart", FAR)))
 
 
 def make_distance(name: str, table: Table, weights: Weights = None, balance: float = 1.0) -> Distance:
     """The named distance on this table's columns. `balance` multiplies the weights of categories."""
-    if name not in NUMBER_TERM:
+    if not isinstance(name, str) or name not in NUMBER_TERM:
         raise InputError(f'no metric "{name}". {suggestion(name, list(NUMBER_TERM)[:4])}')
-    scaled = column_weights(weights, table.names)
     categorical = table.categorical
-    if name == "gower":
-        ranges = np.where(categorical, 1.0, np.ptp(table.values, axis=0))
-        scaled = np.divide(scaled / scaled.sum(), ranges, out=np.zeros_like(scaled), where=ranges > 0)
     kinds = np.where(categorical, MISMATCH, NUMBER_TERM[name]).astype(np.int64)
-    return Distance(name, Terms(kinds, np.where(categorical, scaled * balance, scaled)))
+    scaled = shares = column_weights(weights, table.names) * np.where(categorical, balance, 1.0)
+    if name == "gower":
+        ranges = np.where(categorical, 1.0, _ranges(table.values))
+        scaled = np.divide(shares / shares.sum(), ranges, out=np.zeros_like(shares), where=ranges > 0)
+    terms = Terms(kinds, scaled, shares)
+    if has_blanks(table.values):
+        terms = terms._replace(apart=_largest_sum(terms, shares, _ranges(table.values)))
+    return Distance(name, terms)
+
+
+def _ranges(values: np.ndarray) -> np.ndarray:
+    return np.nan_to_num(np.fmax.reduce(values) - np.fmin.reduce(values))
+
+
+def _largest_sum(terms: Terms, shares: np.ndarray, ranges: np.ndarray) -> float:
+    """The sum between two rows that share only the widest column, and lie at its two ends."""
+    widths = np.select([terms.kinds == SQUARED, terms.kinds == ABSOLUTE], [ranges**2, ranges], 1.0)
+    counted = shares > 0
+    largest = shares.sum() * np.max((terms.weights * widths)[counted] / shares[counted], initial=0.0)
+    return float(largest) if largest > 0 else 1.0
 
 
 def chosen_distance(table: Table, metric: str | None, weights: Weights, on_numbers: str) -> Distance:
@@ -82,15 +128,22 @@ def column_weights(weights: Weights, names: list[str]) -> np.ndarray:
     if hasattr(weights, "to_dict") and all(isinstance(key, str) for key in getattr(weights, "index", [0])):
         weights = dict(weights)  # type: ignore[arg-type]  # a Series that is indexed by column name
     if isinstance(weights, Mapping):
-        for column, weight in weights.items():
-            result[find_column(column, names, "weights")] = weight
+        places = [find_column(column, names, "weights") for column in weights]
+        result[places] = _as_weights(list(weights.values()))
     elif weights is not None:
-        result = np.array(weights, dtype=float)
+        result = _as_weights(weights)
         if result.shape != (len(names),):
             raise InputError(f"weights has {result.size} values for {len(names)} columns ({listed(names)}).")
     if not (result.min() >= 0 and 0 < result.max() < 1e50):
         raise InputError("weights must be from 0 to 1e50, and at least one must be above 0.")
     return result
+
+
+def _as_weights(given: Any) -> np.ndarray:
+    try:
+        return np.array(given, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"weights must be numbers ({error}).") from error
 
 
 def unusable_columns(metric: str, table: Table, weights: Weights) -> list[str]:

@@ -1,6 +1,10 @@
-"""Distances from rows to rows. `sums_to` is the one loop in which a distance is computed."""
+"""Distances from rows to rows. `add_terms` is the one loop in which a distance is computed."""
+
+from typing import Any
 
 import numpy as np
+from numba import types
+from numba.extending import intrinsic
 
 from clusterline.compiled import helper, kernel
 from clusterline.distances.metric import ABSOLUTE, SQUARED, Distance, Terms
@@ -16,7 +20,14 @@ def by_column(values: np.ndarray) -> np.ndarray:
 
 @helper
 def sums_to(point: np.ndarray, columns: np.ndarray, start: int, count: int, terms: Terms, out: np.ndarray) -> None:
-    """Write the sum of terms from `point` to each of `count` rows.
+    """Write the sum of terms from `point` to each of `count` rows, scaled up for the cells that either lacks."""
+    add_terms(point, columns, start, count, terms, out)
+    _scale_up(point, columns, start, count, terms.shares, terms.apart, out)
+
+
+@helper
+def add_terms(point: np.ndarray, columns: np.ndarray, start: int, count: int, terms: Terms, out: np.ndarray) -> None:
+    """As `sums_to`, but a blank simply adds nothing.
 
     The inner loops run along rows, so they vectorise while each sum is still added up in column order.
     """
@@ -25,18 +36,68 @@ def sums_to(point: np.ndarray, columns: np.ndarray, start: int, count: int, term
     first = np.uint64(start)  # unsigned, or numba would test each index for wrap-around
     for j in range(len(terms.weights)):
         weight, value = terms.weights[j], point[j]
-        if weight == 0:
+        if weight == 0 or _is_blank(value, terms.shares):
             continue
         if terms.kinds[j] == SQUARED:
             for i in range(count):
                 gap = columns[j, first + np.uint64(i)] - value
-                out[i] += weight * (gap * gap)
+                out[i] += 0.0 if _is_blank(gap, terms.shares) else weight * (gap * gap)
         elif terms.kinds[j] == ABSOLUTE:
             for i in range(count):
-                out[i] += weight * abs(columns[j, first + np.uint64(i)] - value)
+                gap = columns[j, first + np.uint64(i)] - value
+                out[i] += 0.0 if _is_blank(gap, terms.shares) else weight * abs(gap)
         else:
             for i in range(count):
-                out[i] += weight * (columns[j, first + np.uint64(i)] != value)
+                cell = columns[j, first + np.uint64(i)]
+                out[i] += weight * ((cell < value) | (cell > value))
+
+
+@helper
+def _is_blank(value: float, shares: np.ndarray | None) -> bool:
+    # numba drops the branch for an argument that is None as it compiles.
+    if shares is None:
+        return False
+    return value != value
+
+
+@intrinsic
+def _scratch(typing_context: Any) -> Any:
+    """CHUNK floats on the stack, since kernels cannot allocate."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        with builder.goto_entry_block():
+            return builder.alloca(context.get_data_type(types.float64), CHUNK)
+
+    return types.CPointer(types.float64)(), generate
+
+
+@helper
+def _scale_up(
+    point: np.ndarray,
+    columns: np.ndarray,
+    start: int,
+    count: int,
+    shares: np.ndarray | None,
+    apart: float,
+    out: np.ndarray,
+) -> None:
+    if shares is None:
+        return
+    shared = _scratch()  # type: ignore[call-arg]
+    for done in range(0, count, CHUNK):
+        size, first, total = min(CHUNK, count - done), np.uint64(start + done), 0.0
+        for i in range(size):
+            shared[i] = 0.0
+        for j in range(len(shares)):
+            share = shares[j]
+            total += share
+            if point[j] == point[j]:
+                for i in range(size):
+                    cell = columns[j, first + np.uint64(i)]
+                    shared[i] += share if cell == cell else 0.0
+        sums = out[done:]
+        for i in range(size):
+            sums[i] = sums[i] * (total / shared[i]) if shared[i] > 0 else apart
 
 
 @kernel
@@ -50,6 +111,8 @@ def _fill(points: np.ndarray, columns: np.ndarray, terms: Terms, out: np.ndarray
 def sums_between(points: np.ndarray, columns: np.ndarray, terms: Terms) -> np.ndarray:
     """(points, rows) sums of terms, from row-major `points` to rows laid out by `by_column`."""
     points = np.require(points, np.float64, ("C", "W"))
+    terms.require_width(points.shape[1], len(columns))
+    terms = terms.for_rows(points, columns)
     out = np.empty((len(points), columns.shape[1]))
     in_parts(lambda a, b: _fill(points[a:b], columns, terms, out[a:b]), len(points), out.size * len(columns) / 8)
     return out
@@ -89,13 +152,17 @@ def _nearest(
 
 def nearest(values: np.ndarray, centres: np.ndarray, distance: Distance) -> tuple[np.ndarray, np.ndarray]:
     """Each row's nearest centre, and the sum of terms to it."""
+    distance.terms.require_width(values.shape[1], centres.shape[1])
     best, which = np.empty(len(values)), np.empty(len(values), np.int64)
     centres = np.require(centres, np.float64, ("C", "W"))
 
     def part(start: int, stop: int) -> None:
         for first in range(start, stop, 16 * CHUNK):  # pieces small enough to transpose inside the cache
             rows = slice(first, min(stop, first + 16 * CHUNK))
-            _nearest(centres, by_column(values[rows]), distance.terms, np.empty(CHUNK), best[rows], which[rows])
+            columns = by_column(values[rows])
+            _nearest(
+                centres, columns, distance.terms.for_rows(centres, columns), np.empty(CHUNK), best[rows], which[rows]
+            )
 
     in_parts(part, len(values), values.size * len(centres) / 8)
     return which, best

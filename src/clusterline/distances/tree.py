@@ -2,6 +2,9 @@
 
 Nodes are numbered depth first: the left child of `node` is `node + 1`, and `skip[node]` is the first
 node after its subtree. Points are known by their position in the tree; `rows` maps them back.
+
+Points with blanks are first parted by their pattern of blanks. In a column, a box is NaN if all its
+points are blank, and unbounded if only some are.
 """
 
 from typing import NamedTuple
@@ -9,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterline.compiled import helper, kernel
-from clusterline.distances.metric import MISMATCH, SQUARED, Distance, Terms
+from clusterline.distances.metric import FAR, MISMATCH, SQUARED, Distance, Terms
 from clusterline.distances.pairwise import sums_to
 
 
@@ -46,12 +49,17 @@ def leaf_size(width: int) -> int:
 
 def build_tree(values: np.ndarray, distance: Distance) -> Tree:
     """Index the rows of `values`, in memory linear in their number."""
-    used = np.flatnonzero(distance.used) if distance.used.any() else np.arange(1)
+    distance.terms.require_width(values.shape[1])
+    terms = distance.terms.for_rows(values)
+    counted = distance.used if terms.shares is None else terms.shares > 0
+    used = np.flatnonzero(counted) if counted.any() else np.arange(1)
     points, most_leaf = len(values), leaf_size(len(used))
     columns = np.empty((len(used), points))
     for place, j in enumerate(used):
         columns[place] = values[:, j]
-    terms = Terms(distance.terms.kinds[used], distance.terms.weights[used])
+    terms = Terms(
+        terms.kinds[used], terms.weights[used], None if terms.shares is None else terms.shares[used], terms.apart
+    )
     # A split leaves at least an eighth of a full leaf on each side, which bounds the nodes.
     most = 16 * points // most_leaf + 2
     start, stop, skip, sibling = (np.empty(most, np.int64) for _ in range(4))
@@ -71,7 +79,7 @@ def term(terms: Terms, j: int, gap: float) -> float:
 
 
 @helper
-def _fit_box(tree: Tree, node: int) -> int:
+def _fit_box(tree: Tree, node: int, shares: np.ndarray | None) -> int:
     """Set the node's box, and return the column in which it is widest."""
     widest, most = 0, -1.0
     for j in range(len(tree.columns)):
@@ -80,27 +88,38 @@ def _fit_box(tree: Tree, node: int) -> int:
         for value in column:
             low = value if value < low else low
             high = value if value > high else high
+        width = term(tree.terms, j, high - low)
+        if shares is not None:
+            blanks = 0
+            for value in column:
+                blanks += value != value
+            if blanks == len(column):
+                width = -1.0
+            elif blanks:
+                # The column with the most blanks goes first, so that rare patterns are parted last.
+                low, high, width = -np.inf, np.inf, FAR * blanks
         tree.low[node, j], tree.high[node, j] = low, high
-        if term(tree.terms, j, high - low) > most:
-            widest, most = j, term(tree.terms, j, high - low)
+        if width > most:
+            widest, most = j, width
     return widest
 
 
 @helper
-def _partition(tree: Tree, start: int, stop: int, j: int, misplaced: np.ndarray) -> int:
-    """Move the points below column j's mean to the front, without branching, and count them."""
-    column = tree.columns[j, start:stop]
+def _partition(tree: Tree, node: int, j: int, misplaced: np.ndarray) -> int:
+    """Move the points below column j's mean, or those that are not blank, to the front, and count them."""
+    start = tree.start[node]
+    column = tree.columns[j, start : tree.stop[node]]
     step = 1 + len(column) // 64
     total, seen = 0.0, 0
     for i in range(0, len(column), step):
         total, seen = total + column[i], seen + 1
-    mean, below = total / seen, 0
+    mean, below = np.inf if tree.high[node, j] == np.inf else total / seen, 0
     for i in range(len(column)):
         below += column[i] < mean
     swaps = 0
     for i in range(below):
         misplaced[0, np.uint64(swaps)] = start + i
-        swaps += column[i] >= mean
+        swaps += not column[i] < mean
     swaps = 0
     for i in range(len(column) - below):
         misplaced[1, np.uint64(swaps)] = start + below + i
@@ -125,12 +144,12 @@ def _split_all(tree: Tree, most_leaf: int, stops: np.ndarray, misplaced: np.ndar
     while depth:
         stop = stops[depth - 1]
         tree.start[nodes], tree.stop[nodes] = start, stop
-        widest = _fit_box(tree, nodes)
+        widest = _fit_box(tree, nodes, tree.terms.shares)
         nodes += 1
         if stop - start <= most_leaf:
             start, depth = stop, depth - 1
             continue
-        below = _partition(tree, start, stop, widest, misplaced)
+        below = _partition(tree, nodes - 1, widest, misplaced)
         if below == 0 or below == stop - start:
             below = (stop - start) // 2
         stops[depth] = min(max(start + below, start + most_leaf // 8), stop - most_leaf // 8)
@@ -146,34 +165,61 @@ def _split_all(tree: Tree, most_leaf: int, stops: np.ndarray, misplaced: np.ndar
 
 
 @helper
+def _least_sum(
+    terms: Terms, shares: np.ndarray | None, low: np.ndarray, high: np.ndarray, lows: np.ndarray, highs: np.ndarray
+) -> float:
+    """The least sum between a point in the box from `low` to `high` and one in the box from `lows` to `highs`."""
+    least, total, shared = 0.0, 0.0, 0.0
+    for j in range(len(terms.weights)):
+        if shares is not None:
+            total += shares[j]
+            if low[j] != low[j] or lows[j] != lows[j]:
+                continue
+            shared += shares[j]
+        least += term(terms, j, max(0.0, max(low[j] - highs[j], lows[j] - high[j])))
+    if shares is None:
+        return least
+    return least * (total / shared) if shared > 0 else terms.apart
+
+
+@helper
 def box_gap(tree: Tree, a: int, b: int) -> float:
     """No pair of points from nodes a and b has a smaller sum."""
-    total = 0.0
+    return _least_sum(tree.terms, tree.terms.shares, tree.low[a], tree.high[a], tree.low[b], tree.high[b])
+
+
+@helper
+def _most_sum(tree: Tree, shares: np.ndarray | None, a: int, b: int) -> float:
+    most, total, shared = 0.0, 0.0, 0.0
     for j in range(len(tree.columns)):
-        total += term(tree.terms, j, max(0.0, max(tree.low[a, j] - tree.high[b, j], tree.low[b, j] - tree.high[a, j])))
-    return total
+        span = max(tree.high[a, j] - tree.low[b, j], tree.high[b, j] - tree.low[a, j])
+        if shares is not None:
+            total += shares[j]
+            if span != span:
+                continue
+            if span == np.inf:
+                return np.inf
+            shared += shares[j]
+        most += term(tree.terms, j, span)
+    if shares is None:
+        return most
+    return most * (total / shared) if shared > 0 else tree.terms.apart
 
 
 @helper
 def box_span(tree: Tree, a: int, b: int) -> float:
     """No pair of points from nodes a and b has a larger sum."""
-    total = 0.0
-    for j in range(len(tree.columns)):
-        total += term(tree.terms, j, max(tree.high[a, j] - tree.low[b, j], tree.high[b, j] - tree.low[a, j]))
-    return total
+    return _most_sum(tree, tree.terms.shares, a, b)
 
 
 @helper
 def scan(tree: Tree, point: int, leaf: int, limit: float, sums: np.ndarray) -> int:
     """Write the sums from a point to a leaf's points and count them; 0 if none can be below `limit`."""
-    gap = 0.0
-    for j in range(len(tree.columns)):
-        value = tree.columns[j, point]
-        gap += term(tree.terms, j, max(0.0, max(tree.low[leaf, j] - value, value - tree.high[leaf, j])))
-    if gap >= limit:
+    cells = tree.columns[:, point]
+    if _least_sum(tree.terms, tree.terms.shares, cells, cells, tree.low[leaf], tree.high[leaf]) >= limit:
         return 0
     count = tree.stop[leaf] - tree.start[leaf]
-    sums_to(tree.columns[:, point], tree.columns, tree.start[leaf], count, tree.terms, sums)
+    sums_to(cells, tree.columns, tree.start[leaf], count, tree.terms, sums)
     return count
 
 

@@ -21,6 +21,8 @@ def near_pairs(tree: Tree, limit: float) -> np.ndarray | None:
     width, points = tree.columns.shape
     if width < FEWEST_COLUMNS or (tree.terms.kinds != SQUARED).any() or limit < 1e-100:
         return None
+    if tree.terms.shares is not None:
+        return None
     scaled = (tree.columns.T - tree.columns.mean(axis=1)) * np.sqrt(tree.terms.weights / limit)
     squares, error = np.einsum("ij,ij->i", scaled, scaled), (width + 8) * 2.0**-22
     if squares.max() > 1e30:
