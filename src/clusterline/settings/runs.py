@@ -100,7 +100,9 @@ class PamRun(MetricRun, CentreRun):
 
     nstart: Count = about("Above 1, adds FasterPAM restarts and keeps the cheapest.", 1, le=100_000)
     metric: Metric | None = about("Default: manhattan on numbers, hamming on categories, gower on both.", None)
-    engine: Literal["kmedoids", "sklearn-extra"] = about("The library that runs PAM.", "kmedoids")
+    engine: Literal["kmedoids", "sklearn-extra"] = about(
+        "What runs PAM. The default is built in, with restarts from `kmedoids`.", "kmedoids"
+    )
     matrix_rows: int = about(
         "Larger tables are sampled, and the result is marked approximate.", defaults.MATRIX_ROWS, ge=10
     )
