@@ -42,6 +42,7 @@ class Method(Generic[Settings]):
     refit_rows: Callable[[Settings], int | None] = lambda settings: 5000
     # Bytes that a fit needs, beyond a few copies of the table.
     memory: Callable[[Settings, Size], int] = lambda settings, size: 0
+    tables: tuple[str, ...] = ()  # those of a model's tables that are written as CSV files
     figures: tuple[str, ...] = ()  # modules of `figures`, each with `draw(model)`
 
     def load(self) -> ModuleType:
@@ -87,6 +88,7 @@ _ALL: list[Method] = [
         sweeps=True,
         refit_rows=lambda settings: 2000,
         memory=lambda settings, size: 9 * min(size.rows, settings.tree_rows) ** 2,
+        tables=("tree",),
         figures=("dendrogram",),
     ),
     Method(
@@ -105,6 +107,7 @@ _ALL: list[Method] = [
         "clusterline.clustering.dbscan_search",
         refit_rows=_search_refit_rows,
         memory=lambda settings, size: size.rows * max(settings.min_points) * (12 + 50 * size.threads),
+        tables=("search", "k_distance"),
         figures=("search", "k_distance"),
     ),
     Method(
