@@ -80,9 +80,9 @@ def test_values_mean_what_people_mean(study):
         "method: pam, k: {from: 2, to: 4}, stability: 0}"
     )
     loaded = load_study(study / "config.yaml")
-    assert (loaded.datasets["t"]["label"], loaded.datasets["t"]["na_values"]) == ("no", ["007", "0"])
-    assert (loaded.runs["a"]["eps"], loaded.runs["a"]["stability"]) == (0.001, 3)
-    assert (loaded.runs["1"]["k"], loaded.runs["1"]["stability"]) == ([2, 3, 4], 0)
+    assert (loaded.datasets["t"].label, loaded.datasets["t"].na_values) == ("no", ["007", "0"])
+    assert (loaded.runs["a"].eps, loaded.runs["a"].stability) == (0.001, 3)
+    assert (loaded.runs["1"].k, loaded.runs["1"].stability) == ([2, 3, 4], 0)
 
 
 def test_each_study_has_its_own_output():

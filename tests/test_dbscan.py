@@ -4,13 +4,13 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from fitting import fit
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import make_blobs
 from support import complex8, plain_gower, same_dbscan, sklearn_dbscan, synth, table_of
 
 from clusterline import InputError, dbscan, entropy
-from clusterline.clustering.dbscan import fit
 
 
 def test_a_point_counts_itself_and_eps_is_inclusive():
@@ -34,7 +34,7 @@ def test_equals_scikit_learn(seed, rows, width, decimals, min_points, metric):
     X = (rng.normal(size=(rows, width)) * 4).round(decimals)
     gaps = np.linalg.norm(X - X[0], 2 if metric == "euclidean" else 1, axis=1)
     eps = max(0.1, round(np.sort(gaps)[min(rows - 1, min_points)], max(decimals, 1)))
-    model = fit(table_of(X), {"eps": eps, "min_points": min_points, "metric": metric})
+    model = fit("dbscan", table_of(X), eps=float(eps), min_points=min_points, metric=metric)
     assert same_dbscan(model.labels, sklearn_dbscan(X, eps, min_points, metric))
     assert (model.assign(X) == model.labels).all()
 
@@ -82,10 +82,10 @@ def test_points_all_within_eps_take_linear_memory(spread):
 
 def test_only_outliers_suggests_an_eps_that_works():
     X = np.arange(20.0)[:, None]
-    model = fit(table_of(X), {"eps": 0.1, "min_points": 3})
+    model = fit("dbscan", table_of(X), eps=0.1, min_points=3)
     bits, share = entropy(model.labels, [0, 1] * 10)
     assert np.isnan(bits) and share == 1
-    assert dbscan(X, float(re.search(r"eps: ([\d.]+\d)", model.details["notes"][0])[1]), 3).any()
+    assert dbscan(X, float(re.search(r"eps: ([\d.]+\d)", model.details.notes[0])[1]), 3).any()
     assert not model.assign(X).any()
 
 

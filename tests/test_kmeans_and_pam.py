@@ -3,12 +3,12 @@ from importlib.util import find_spec
 import numpy as np
 import pandas as pd
 import pytest
+from fitting import fit
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 from support import complex8, plain_entropy, same_partition, synth, table_of
 
 from clusterline import InputError
-from clusterline.clustering import kmeans, pam
 
 WEIGHTS = {"a": [1] * 8, "b": [0.2, 1, 0, 0, 0, 1, 0.2, 1], "c": [0, 1, 0, 0, 0, 1, 0, 0]}
 
@@ -24,12 +24,12 @@ WEIGHTS = {"a": [1] * 8, "b": [0.2, 1, 0, 0, 0, 1, 0.2, 1], "c": [0, 1, 0, 0, 0,
     ],
 )
 def test_kmeans_is_within_half_a_percent_of_r(outside, read, k, cost):
-    assert kmeans.fit(table_of(read(outside)[0]), {"k": k, "nstart": 20}).cost == pytest.approx(cost, rel=0.005)
+    assert fit("kmeans", table_of(read(outside)[0]), k=k, nstart=20).cost == pytest.approx(cost, rel=0.005)
 
 
 def test_kmeans_is_scikit_learns_with_cost_and_centres_from_the_labels():
     X, weights = np.random.default_rng(0).random((5000, 3)), np.array([4, 1, 0])
-    model = kmeans.fit(table_of(X), {"k": 7, "nstart": 2, "weights": weights})
+    model = fit("kmeans", table_of(X), k=7, nstart=2, weights=weights.tolist())
     assert same_partition(model.labels, KMeans(7, n_init=2, random_state=0).fit(X * weights**0.5).labels_)
     means = pd.DataFrame(X).groupby(model.labels).mean().to_numpy()
     assert model.centres == pytest.approx(means)
@@ -47,34 +47,34 @@ def test_kmeans_is_scikit_learns_with_cost_and_centres_from_the_labels():
 )
 def test_pam_equals_r(outside, name, medoids, cost, bits):
     X, classes = synth(outside)
-    model = pam.fit(table_of(X), {"k": 6, "weights": WEIGHTS[name]})
-    assert {row + 1 for row in model.details["medoids"]} <= medoids
+    model = fit("pam", table_of(X), k=6, weights=WEIGHTS[name])
+    assert {row + 1 for row in model.details.medoids} <= medoids
     assert (model.cost, plain_entropy(model.labels, classes)) == pytest.approx((cost, bits), abs=1e-4)
     assert same_partition(model.labels, pd.read_csv(outside / "reference/pam-labels-synth-diabetes.csv")[name])
 
 
 def test_pam_restarts_keep_the_cheapest(outside):
-    model = pam.fit(table_of(synth(outside)[0]), {"k": 6, "weights": WEIGHTS["c"], "nstart": 30})
+    model = fit("pam", table_of(synth(outside)[0]), k=6, weights=WEIGHTS["c"], nstart=30)
     assert model.cost == pytest.approx(544.43, abs=0.01)
 
 
 def test_sampled_pam_is_marked_and_close_to_the_full_cost():
     table = table_of(make_blobs(3000, 4, centers=5, cluster_std=3, random_state=0)[0])
-    full, sampled = pam.fit(table, {"k": 5}), pam.fit(table, {"k": 5, "matrix_rows": 1000})
-    assert sampled.details["approximate"] and "approximate" not in full.details
+    full, sampled = fit("pam", table, k=5), fit("pam", table, k=5, matrix_rows=1000)
+    assert sampled.details.approximate and not full.details.approximate
     assert sampled.cost <= 1.02 * full.cost
 
 
 @pytest.mark.parametrize("most", [10, 10_000])
 def test_pam_finds_rare_distinct_rows(most):
-    model = pam.fit(table_of([0] * 500 + [1, 2]), {"k": 3, "matrix_rows": most, "nstart": 3})
+    model = fit("pam", table_of([0] * 500 + [1, 2]), k=3, matrix_rows=most, nstart=3)
     assert model.cost == 0 and np.bincount(model.labels).tolist() == [0, 500, 1, 1]
 
 
 def test_the_sklearn_extra_engine_agrees_or_says_how_to_get_it():
     table, settings = table_of(make_blobs(300, 3, random_state=0)[0]), {"k": 4, "engine": "sklearn-extra"}
     if find_spec("sklearn_extra"):
-        assert pam.fit(table, settings).cost == pytest.approx(pam.fit(table, {"k": 4}).cost)
+        assert fit("pam", table, **settings).cost == pytest.approx(fit("pam", table, k=4).cost)
     else:
         with pytest.raises(InputError, match=r"\[sklearn-extra\]"):
-            pam.fit(table, settings)
+            fit("pam", table, **settings)

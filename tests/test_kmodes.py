@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from fitting import fit
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from support import read_arff, table_of
 
 from clusterline import InputError, k_modes
-from clusterline.clustering import kmodes, kprototypes
 
 STARTS = ["random", "spread", "huang", "cao"]
 
@@ -93,7 +93,7 @@ def test_the_type_of_the_values_does_not_matter():
     ]
     expected = k_modes(X, 5)[1]
     assert all((k_modes(form, 5)[1] == expected).all() for form in forms)
-    assert (kmodes.fit(table_of(words), {"k": 5, "init": "random"}).labels == expected).all()
+    assert (fit("kmodes", table_of(words), k=5, init="random").labels == expected).all()
 
 
 def test_missing_values_are_a_category_and_cores_keep_their_types():
@@ -164,7 +164,7 @@ def test_reaches_the_lowest_cost_that_klar_found(outside, name, k, starts, cost)
 def test_prototypes_leave_no_cluster_empty():
     table = table_of(pd.DataFrame({"x": [0, 1, 2, 3, 1000], "c": "a"}))
     for init in ("spread", "random"):
-        assert all(len(set(kprototypes.fit(table, {"k": 4, "init": init}, seed).labels)) == 4 for seed in range(10))
+        assert all(len(set(fit("kprototypes", table, seed, k=4, init=init).labels)) == 4 for seed in range(10))
 
 
 @given(st.integers(0, 1000), st.integers(1, 6), st.sampled_from([0.1, 0.5, 3]))
@@ -173,7 +173,7 @@ def test_prototype_cost_labels_and_centres_agree(seed, k, gamma):
     table = table_of(
         pd.DataFrame({"x": rng.integers(5, size=40), "c": rng.choice(list("abc"), 40), "y": rng.random(40)})
     )
-    model = kprototypes.fit(table, {"k": k, "gamma": gamma}, seed)
+    model = fit("kprototypes", table, seed, k=k, gamma=gamma)
     gaps = table.values[:, None] - model.centres
     costs = gaps[..., 0] ** 2 + gaps[..., 2] ** 2 + gamma * (gaps[..., 1] != 0)
     assert model.cost == pytest.approx(costs.min(axis=1).sum())

@@ -12,6 +12,9 @@ __version__ = "0.1.0"
 _HOMES = {
     "study": "in_process",
     "k_modes": "functions",
+    "k_means": "functions",
+    "pam": "functions",
+    "hdbscan": "functions",
     "dbscan": "functions",
     "search_dbscan": "functions",
     "wabs_dist": "functions",

@@ -1,5 +1,10 @@
-"""k-modes and k-prototypes as scikit-learn estimators. Here labels count from 0, as scikit-learn's do."""
+"""k-modes and k-prototypes as scikit-learn estimators. Here labels count from 0, as scikit-learn's do.
 
+A row is judged on the cells that it has, and one with none gets the label -1. With `missing="fill"`, a blank is
+the column's median, or a category of its own.
+"""
+
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -7,13 +12,15 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from clusterline.clustering import kprototypes
+from clusterline.arguments import answered_rows, require_answers, require_count, settings_for, spread_labels
+from clusterline.clustering.model import Model
+from clusterline.clustering.prototypes.encoding import fit_k_modes
+from clusterline.clustering.runs import fit_one
 from clusterline.distances.metric import Weights
 from clusterline.errors import InputError
 from clusterline.features.scaling import fit_scaling
-from clusterline.functions import fit_k_modes, require_count
 from clusterline.settings import defaults
-from clusterline.table.arrays import as_matrix, as_table, column_at, find_levels
+from clusterline.table.arrays import Layout, as_matrix, column_types
 
 
 class KModes(ClusterMixin, BaseEstimator):
@@ -30,6 +37,7 @@ class KModes(ClusterMixin, BaseEstimator):
         n_init: int = defaults.STARTS,
         epsilon: float = defaults.EPSILON,
         weights: Weights = None,
+        missing: str = "skip",
         random_state: Any = None,
     ) -> None:
         self.n_clusters = n_clusters
@@ -37,14 +45,15 @@ class KModes(ClusterMixin, BaseEstimator):
         self.n_init = n_init
         self.epsilon = epsilon
         self.weights = weights
+        self.missing = missing
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
         data = _checked(self, X, reset=True)
         self._model, encoded = fit_k_modes(
-            data, self.n_clusters, self.n_init, self.epsilon, _seed(self), self.init, self.weights
+            data, self.n_clusters, self.n_init, self.epsilon, _seed(self), self.init, self.weights, self.missing
         )
-        self._levels: list = encoded.levels
+        self._layout = Layout(list(encoded.levels), column_types(data), self.missing)
         self.labels_, self.cost_ = self._model.labels - 1, self._model.cost
         self.cluster_centers_ = encoded.decode(self._model.centres)
         return self
@@ -52,7 +61,7 @@ class KModes(ClusterMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """Each row's nearest centre. A value not seen in `fit` matches no centre."""
         check_is_fitted(self)
-        return self._model.assign(as_table(_checked(self, X, reset=False), self._levels).values) - 1
+        return _placed(self._model, self._layout.table(_checked(self, X, reset=False)).values)
 
     def __sklearn_tags__(self) -> Tags:
         return _any_cells(super().__sklearn_tags__())
@@ -62,7 +71,7 @@ class KPrototypes(ClusterMixin, BaseEstimator):
     """k-prototypes: a category mismatch costs `gamma`, beside squared differences of z-scores.
 
     Columns that do not hold numbers are categories, and so are those in `categorical` (names, a mask, or
-    indices from 0). Missing numbers get the median. `scale="none"` leaves numbers in their own units.
+    indices from 0). `scale="none"` leaves numbers in their own units.
     `weights` is a list with one per column, or a mapping from column names.
     After `fit`: `labels_`, `cluster_centers_` (in the data's own units and values) and `cost_`.
     """
@@ -76,6 +85,7 @@ class KPrototypes(ClusterMixin, BaseEstimator):
         scale: str = "zscore",
         n_init: int = defaults.STARTS,
         weights: Weights = None,
+        missing: str = "skip",
         random_state: Any = None,
     ) -> None:
         self.n_clusters = n_clusters
@@ -84,49 +94,54 @@ class KPrototypes(ClusterMixin, BaseEstimator):
         self.scale = scale
         self.n_init = n_init
         self.weights = weights
+        self.missing = missing
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        if self.scale not in ("zscore", "none") or not 0 <= self.gamma < 1e10:
+        if self.scale not in ("zscore", "none") or not (isinstance(self.gamma, Real) and 0 <= float(self.gamma) < 1e10):
             raise InputError(
                 f'scale must be "zscore" or "none" and gamma from 0 to 1e10, not {self.scale!r} and {self.gamma!r}.'
             )
         data = _checked(self, X, reset=True)
-        self._levels = find_levels(data, () if self.categorical is None else self.categorical)
-        for j in range(data.shape[1]):
-            if column_at(data, j).dtype.kind == "b":
-                self._levels[j] = np.array([False, True])
-        table = as_table(data, self._levels, allow_missing=True)
-        self._scaling = fit_scaling(table, self.scale)
-        settings = {"k": self.n_clusters, "nstart": self.n_init, "gamma": self.gamma, "weights": self.weights}
-        self._model = kprototypes.fit(self._scaling.apply(table), settings, _seed(self))
-        self.labels_, self.cost_ = self._model.labels - 1, self._model.cost
-        centres = self._scaling.undo(self._model.centres)
-        self.cluster_centers_ = centres.astype(object if table.categorical.any() else float)
-        for j, levels in enumerate(self._levels):
-            if levels is not None:
-                self.cluster_centers_[:, j] = levels[centres[:, j].astype(int)]
+        self._layout = Layout.of(data, self.categorical, self.missing)
+        table = self._layout.table(data)
+        self._scaling = fit_scaling(table, self.scale, "skip" if self.missing == "skip" else "fill")
+        features = self._scaling.apply(table)
+        answered = require_answers(answered_rows(features.values))
+        settings = settings_for("kprototypes", nstart=self.n_init, gamma=self.gamma, weights=self.weights)
+        features = features if answered.all() else features.take(answered)
+        self._model = fit_one(features, settings, int(self.n_clusters), _seed(self))
+        self.labels_, self.cost_ = spread_labels(self._model.labels, answered) - 1, self._model.cost
+        self.cluster_centers_ = self._layout.decode(self._scaling.undo(self._model.centres))
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's nearest centre, with the scaling and fill values of `fit`."""
         check_is_fitted(self)
-        table = as_table(_checked(self, X, reset=False), self._levels, allow_missing=True)
-        return self._model.assign(self._scaling.apply(table).values) - 1
+        table = self._layout.table(_checked(self, X, reset=False))
+        return _placed(self._model, self._scaling.apply(table).values)
 
     def __sklearn_tags__(self) -> Tags:
         return _any_cells(super().__sklearn_tags__())
 
 
+def _placed(model: Model, rows: np.ndarray) -> np.ndarray:
+    return np.where(answered_rows(rows), model.assign(rows), 0) - 1
+
+
 def _checked(estimator: KModes | KPrototypes, X: Any, reset: bool) -> Any:
-    """scikit-learn's checks, except that a DataFrame keeps its column types."""
+    """scikit-learn's checks, except that a frame keeps its column types."""
     require_count(n_clusters=estimator.n_clusters, n_init=estimator.n_init)
-    X = as_matrix(X) if isinstance(X, list) and np.ndim(X) == 2 else X
+    X = as_matrix(X) if hasattr(X, "columns") or np.ma.is_masked(X) or _is_rows(X) else X
     options = {"skip_check_array": True} if hasattr(X, "columns") else {"dtype": None, "ensure_all_finite": False}
     data = as_matrix(validate_data(estimator, X, reset=reset, **options))
     if reset and len(data) < estimator.n_clusters:
         raise InputError(f"n_samples={len(data)} is fewer than n_clusters={estimator.n_clusters}.")
     return data
+
+
+def _is_rows(X: Any) -> bool:
+    return isinstance(X, list) and len(X) > 0 and np.ndim(X[0]) == 1
 
 
 def _seed(estimator: KModes | KPrototypes) -> int:

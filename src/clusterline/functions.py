@@ -1,34 +1,27 @@
 """The library's plain functions. They check their arguments, and number clusters as the results do."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from clusterline.clustering import dbscan_search
-from clusterline.clustering.dbscan import distance_for, find_groups
-from clusterline.clustering.model import Model, centre_model, number_clusters
-from clusterline.clustering.prototypes.encoding import Encoded, encode
-from clusterline.clustering.prototypes.replications import cheapest
-from clusterline.distances.metric import (
-    MISMATCH,
-    Distance,
-    Terms,
-    Weights,
-    column_weights,
-    make_distance,
-    unusable_columns,
-)
+from clusterline.arguments import Rows, require_count, require_positive, require_seed, settings_for
+from clusterline.clustering.dbscan import find_groups
+from clusterline.clustering.hdbscan import find_clusters
+from clusterline.clustering.model import number_clusters
+from clusterline.clustering.prototypes.encoding import fit_k_modes
+from clusterline.clustering.runs import fit_one
+from clusterline.distances.metric import Weights, chosen_distance, make_distance
 from clusterline.distances.pairwise import distance_matrix
 from clusterline.distances.tree import build_tree
-from clusterline.errors import InputError, listed, suggestion
+from clusterline.errors import InputError, suggestion
 from clusterline.evaluation.entropy import class_codes, entropy
 from clusterline.features.scaling import mean_and_spread
 from clusterline.settings import defaults
-from clusterline.table.arrays import as_matrix, as_table, column_names, find_levels
-from clusterline.table.table import Table
+from clusterline.table.arrays import as_matrix, decode
 
 OBJECTIVES = ("min_entropy", "max_entropy", "persistence")
 
@@ -42,45 +35,86 @@ def k_modes(
     *,
     init: Any = "random",
     weights: Weights = None,
+    missing: str = "fill",
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """Cluster rows of categories; return the cheapest replication's cost, clusters and cores.
 
-    X is a (rows, columns) array or DataFrame of strings or numbers. Clusters count from 1, largest first,
+    X is a (rows, columns) array or frame of strings or numbers. Clusters count from 1, largest first,
     and `cores[c - 1]` is cluster c's core in X's own values. A replication stops when its cost falls by
     less than `epsilon`. `init` is "random", "spread", "huang", "cao" or the cores to start from.
-    Takes about one byte per cell.
+    A blank is a category of its own, unless `missing` is "skip". Takes about one byte per cell.
     """
     require_count(number_cluster=number_cluster, replication_number=replication_number)
-    model, encoded = fit_k_modes(as_matrix(X), number_cluster, replication_number, epsilon, seed, init, weights)
+    require_seed(seed)
+    model, encoded = fit_k_modes(
+        as_matrix(X), number_cluster, replication_number, epsilon, seed, init, weights, missing
+    )
     return int(model.cost) if weights is None else model.cost, model.labels, encoded.decode(model.centres)
 
 
-def fit_k_modes(
-    data: Any, k: int, replications: int, epsilon: float, seed: int | None, init: Any, weights: Weights
-) -> tuple[Model, Encoded]:
-    """k-modes straight on codes, without the matrix of floats that a Table would need."""
-    if not (isinstance(epsilon, Real) and float(epsilon) >= 0):
-        raise InputError(f"epsilon must be 0 or more, not {epsilon!r}.")
-    terms = Terms(np.full(data.shape[1], MISMATCH), column_weights(weights, column_names(data)))
-    encoded = encode(data)
-    start = init if isinstance(init, str) else encoded.encode_starts(init)
-    cost, groups, cores = cheapest(encoded.blocks, terms, k, start, replications, seed, epsilon)
-    return centre_model(groups, cores, Distance("hamming", terms), cost), encoded
+def k_means(
+    X: Any,
+    k: int,
+    nstart: int = defaults.STARTS,
+    seed: int | None = 0,
+    *,
+    weights: Weights = None,
+    missing: str = "skip",
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """Cluster rows of numbers; return the cheapest start's sum of squares, clusters and centres.
+
+    X is used as given, not scaled. Clusters count from 1, largest first, and `centres[c - 1]` is cluster c's
+    mean. A row is judged on the cells that it has, and one with none gets 0.
+    """
+    require_count(k=k, nstart=nstart)
+    rows = Rows.of(X, "euclidean", weights, missing)
+    settings = settings_for("kmeans", nstart=int(nstart), weights=weights)
+    model = fit_one(rows.table, settings, int(k), require_seed(seed))
+    return model.cost, rows.spread(model.labels), model.centres
+
+
+def pam(
+    X: Any,
+    k: int,
+    nstart: int = 1,
+    seed: int | None = 0,
+    *,
+    metric: str | None = None,
+    weights: Weights = None,
+    missing: str = "skip",
+    matrix_rows: int = defaults.MATRIX_ROWS,
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """Cluster rows around medoids, as R's `pam`; return the sum of distances, the clusters and the medoids.
+
+    X is used as given, and clusters are numbered as by `k_means`. The medoids are rows of X, in its own values.
+    The metric defaults to manhattan on numbers, hamming on categories and gower on both. `nstart` above 1 adds
+    restarts. Takes 8 bytes per pair of rows; above `matrix_rows` rows it samples, with a warning.
+    """
+    require_count(k=k, nstart=nstart, matrix_rows=matrix_rows)
+    rows = Rows.of(X, metric, weights, missing)
+    settings = settings_for("pam", nstart=int(nstart), metric=metric, weights=weights, matrix_rows=int(matrix_rows))
+    model = fit_one(rows.table, settings, int(k), require_seed(seed))
+    for note in model.details.notes:
+        warnings.warn(note, stacklevel=2)
+    return model.cost, rows.spread(model.labels), decode(model.centres, rows.levels)
 
 
 def zscore(X: Any) -> Any:
     """Each column less its mean, over its sample standard deviation. A constant column gives zeros."""
-    values = _table(X, "euclidean").values
+    data = as_matrix(X)
+    values = Rows.of(data, "euclidean").table.values
     centre, spread = np.array([mean_and_spread(column) for column in values.T]).T
     scores = (values - centre) / spread
-    if hasattr(X, "columns"):
-        return type(X)(scores, index=X.index, columns=X.columns)
-    return scores.reshape(np.shape(X))
+    if not hasattr(X, "columns"):
+        return scores.reshape(np.shape(X))
+    frame = type(data)(scores, index=data.index, columns=data.columns)
+    # Arrow's tables are made by `from_pandas`, and those of pandas and polars by their class.
+    return getattr(type(X), "from_pandas", type(X))(frame)
 
 
 def create_dm(x: Any, w: Weights = None) -> np.ndarray:
     """The (rows, rows) matrix of `wabs_dist` between all pairs of rows. Takes 8 bytes per pair."""
-    table = _table(x, "manhattan", w)
+    table = Rows.of(x, "manhattan", w).table
     return distance_matrix(table.values, make_distance("manhattan", table, w))
 
 
@@ -91,18 +125,42 @@ def wabs_dist(u: Any, v: Any, w: Weights = None) -> float:
     return float(create_dm([u, v], w)[0, 1])
 
 
-def dbscan(X: Any, eps: float, min_points: int, *, metric: str | None = None, weights: Weights = None) -> np.ndarray:
+def dbscan(
+    X: Any, eps: float, min_points: int, *, metric: str | None = None, weights: Weights = None, missing: str = "error"
+) -> np.ndarray:
     """Each row's cluster, 0 for outliers. A point counts itself, and a distance equal to eps counts.
 
     X is used as given, not scaled. The metric defaults to euclidean on numbers, hamming on categories and
-    gower on both. Memory is linear in the rows.
+    gower on both. A blank number is refused, unless `missing` is "skip" or "fill". Memory is linear in the rows.
     """
     require_count(min_points=min_points)
-    _require_positive("eps", [eps])
-    table = _table(X, metric, weights)
-    distance = distance_for(table, {"metric": metric, "weights": weights})
-    groups, _ = find_groups(build_tree(table.values, distance), distance, eps, min_points)
-    return number_clusters(groups, groups.max() + 1)[0]
+    require_positive("eps", [eps])
+    rows = Rows.of(X, metric, weights, missing)
+    distance = chosen_distance(rows.table, metric, weights, "euclidean")
+    groups, _ = find_groups(build_tree(rows.table.values, distance), distance, eps, min_points)
+    return rows.spread(number_clusters(groups, groups.max() + 1)[0])
+
+
+def hdbscan(
+    X: Any,
+    min_cluster_size: int = defaults.MIN_CLUSTER_SIZE,
+    min_points: int | None = None,
+    *,
+    metric: str | None = None,
+    weights: Weights = None,
+    missing: str = "skip",
+) -> np.ndarray:
+    """Each row's cluster, 0 for outliers. Clusters may differ in density.
+
+    `min_points` counts the row itself, and defaults to `min_cluster_size`. X and the metric are as for `dbscan`.
+    """
+    min_points = min_cluster_size if min_points is None else min_points
+    require_count(min_cluster_size=min_cluster_size, min_points=min_points)
+    if min_cluster_size < 2:
+        raise InputError("min_cluster_size must be 2 or more.")
+    rows = Rows.of(X, metric, weights, missing)
+    distance = chosen_distance(rows.table, metric, weights, "euclidean")
+    return rows.spread(find_clusters(rows.table.values, distance, int(min_cluster_size), int(min_points)).labels)
 
 
 @dataclass(frozen=True)
@@ -130,6 +188,7 @@ def search_dbscan(
     eps: Iterable[float] | None = None,
     metric: str | None = None,
     weights: Weights = None,
+    missing: str = "error",
 ) -> Found:
     """The best DBSCAN over every eps, or over the grid `eps`, with an outlier share below `max_outliers`.
 
@@ -148,46 +207,32 @@ def search_dbscan(
         raise InputError(f"clusters must be a pair (fewest, most), from 1 up, not {clusters!r}.")
     if objective not in (None, *OBJECTIVES):
         raise InputError(f'no objective "{objective}". {suggestion(objective, OBJECTIVES)}')
-    grid = None if eps is None else _require_positive("eps", list(eps) if isinstance(eps, Iterable) else [eps])
-    table = _table(X, metric, weights)
-    codes = np.full(len(table), -1) if classes is None else class_codes(classes, len(table))[0]
-    limits = {
-        "min_points": sizes,
-        "max_outliers": max_outliers,
-        "clusters": None if clusters is None else tuple(clusters),
-    }
-    settings = limits | {"objective": objective, "eps": grid, "metric": metric, "weights": weights}
-    model = dbscan_search.fit(replace(table, classes=codes), settings)
+    grid = None if eps is None else require_positive("eps", list(eps) if isinstance(eps, Iterable) else [eps])
+    rows = Rows.of(X, metric, weights, missing)
+    codes = np.full(len(rows.answered), -1) if classes is None else class_codes(classes, len(rows.answered))[0]
+    codes = codes[rows.answered]
+    settings = settings_for(
+        "dbscan_search",
+        min_points=[int(size) for size in sizes],
+        max_outliers=float(max_outliers),
+        clusters=None if clusters is None else [int(limit) for limit in clusters],
+        objective=objective,
+        eps=grid,
+        metric=metric,
+        weights=weights,
+    )
+    model = fit_one(replace(rows.table, classes=codes), settings)
     bits, share = entropy(model.labels, np.where(codes < 0, np.nan, codes))
-    low, high = model.details["eps_range"]
+    details = model.details
+    assert details.search and details.eps and details.min_points
+    low, high = details.search.eps_range
     return Found(
-        eps=model.details["eps"],
+        eps=details.eps,
         eps_range=(low, np.inf if high is None else high),
-        min_points=model.details["min_points"],
+        min_points=details.min_points,
         entropy=bits,
         outlier_share=share,
         clusters=len(model.centres),
-        labels=model.labels,
+        labels=rows.spread(model.labels),
         table=pd.DataFrame(model.tables["search"]),
     )
-
-
-def require_count(**arguments: Any) -> None:
-    for name, value in arguments.items():
-        if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
-            raise InputError(f"{name} must be a whole number from 1 up, not {value!r}.")
-
-
-def _require_positive(name: str, values: list) -> list:
-    for value in values or [None]:
-        if not (isinstance(value, Real) and 0 < float(value) < 1e150):
-            raise InputError(f"{name} must be a number above 0, not {value!r}.")
-    return values
-
-
-def _table(X: Any, metric: str | None, weights: Weights = None) -> Table:
-    data = as_matrix(X)
-    table = as_table(data, find_levels(data))
-    if metric in ("euclidean", "manhattan") and (text := unusable_columns(metric, table, weights)):
-        raise InputError(f"This needs numbers, but these columns hold categories: {listed(text)}.")
-    return table

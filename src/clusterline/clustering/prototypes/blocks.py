@@ -15,9 +15,17 @@ class Blocks(NamedTuple):
     cells: np.ndarray  # (blocks, columns, BLOCK)
     rows: int
     levels: np.ndarray  # per column, how many codes it has; 0 for numbers
+    blank: np.ndarray  # per column, whether it has blanks: NaN among numbers, and otherwise its last code
+    fill: np.ndarray  # per column with blanks, its mean or its most common code
 
     def take(self, rows: Any) -> np.ndarray:
-        return self.cells[rows // BLOCK, :, rows % BLOCK]
+        """Rows that can serve as centres, which are never blank."""
+        cells = self.cells[rows // BLOCK, :, rows % BLOCK]
+        return np.where(self.known(cells), cells, self.fill) if self.blank.any() else cells
+
+    def known(self, cells: np.ndarray) -> np.ndarray:
+        """Which cells of these rows are not blank."""
+        return np.where(self.blank & (self.levels > 0), cells != self.levels - 1, cells == cells)
 
     def column(self, j: int) -> np.ndarray:
         return self.cells[:, j].reshape(-1)[: self.rows]
@@ -27,15 +35,25 @@ def _empty(rows: int, width: int, dtype: Any) -> np.ndarray:
     return np.zeros((-(-rows // BLOCK), width, BLOCK), dtype)
 
 
-def pack_columns(columns: list[np.ndarray], levels: list[int]) -> Blocks:
+def pack_columns(columns: list[np.ndarray], levels: list[int], blank: list[bool]) -> Blocks:
     """Blocks of the narrowest type that holds every code, or of floats if a column holds numbers."""
     rows = len(columns[0])
     cells = _empty(rows, len(columns), np.min_scalar_type(max(levels) - 1) if all(levels) else np.float64)
     whole, rest = divmod(rows, BLOCK)
+    fill = np.zeros(len(columns), cells.dtype)
     for j, column in enumerate(columns):
         cells[:whole, j] = column[: whole * BLOCK].reshape(whole, BLOCK)
         cells[-1, j, :rest] = column[whole * BLOCK :]
-    return Blocks(cells, rows, np.array(levels, np.int64))
+        if blank[j]:
+            fill[j] = _typical(column, levels[j])
+    return Blocks(cells, rows, np.array(levels, np.int64), np.array(blank, bool), fill)
+
+
+def _typical(column: np.ndarray, levels: int) -> float:
+    if levels:
+        return float(np.bincount(column.astype(np.intp), minlength=levels)[:-1].argmax()) if levels > 1 else 0.0
+    known = column[~np.isnan(column)]
+    return known.mean() if len(known) else 0.0
 
 
 def pack_small_integers(values: np.ndarray) -> tuple[Blocks, np.ndarray] | None:
@@ -54,7 +72,8 @@ def pack_small_integers(values: np.ndarray) -> tuple[Blocks, np.ndarray] | None:
         return None
     if low.any():
         cells -= low.astype(np.uint8)[:, None]  # wraps around just as the low bytes did
-    return Blocks(cells, len(values), np.array(spans, np.int64)), low
+    blank, fill = np.zeros(len(spans), bool), np.zeros(len(spans), np.uint8)
+    return Blocks(cells, len(values), np.array(spans, np.int64), blank, fill), low
 
 
 @kernel

@@ -1,13 +1,18 @@
-"""From the user's own values to codes and back. Codes follow the sorted order of the values."""
+"""k-modes on the user's own values: from them to codes, and back. Codes follow the sorted order of the values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from clusterline.arguments import require_answers, spread_labels
+from clusterline.clustering.model import Model, centre_model
 from clusterline.clustering.prototypes.blocks import Blocks, pack_columns, pack_small_integers
+from clusterline.clustering.prototypes.replications import cheapest
+from clusterline.distances.metric import MISMATCH, Distance, Terms, Weights, column_weights
 from clusterline.errors import InputError
-from clusterline.table.arrays import codes_in, factorize
+from clusterline.table.arrays import codes_in, column_names, columns_of, ends_blank, factorize, require_missing
 
 
 @dataclass(frozen=True)
@@ -29,21 +34,54 @@ class Encoded:
         codes = np.column_stack([codes_in(starts[:, j], levels) for j, levels in enumerate(self.levels)])
         for row, j in np.argwhere(codes < 0):
             raise InputError(f"init holds {starts[row, j]!r} in column {j + 1}, where the data never does.")
+        for row, j in np.argwhere(~self.blocks.known(codes)):
+            codes[row, j] = self.blocks.fill[j]
         return codes
 
 
-def encode(data: Any) -> Encoded:
-    """Encode a 2-D array or a DataFrame. None and NaN together are one category, the last."""
+def fit_k_modes(
+    data: Any, k: int, replications: int, epsilon: float, seed: int | None, init: Any, weights: Weights, missing: str
+) -> tuple[Model, Encoded]:
+    """k-modes straight on codes, without the matrix of floats that a Table would need."""
+    require_missing(missing)
+    if not (isinstance(epsilon, Real) and float(epsilon) >= 0):
+        raise InputError(f"epsilon must be 0 or more, not {epsilon!r}.")
+    terms = Terms(np.full(data.shape[1], MISMATCH), column_weights(weights, column_names(data)))
+    encoded = encode(data, skip_blanks=missing != "fill")
+    if missing == "error" and encoded.blocks.blank.any():
+        raise InputError(f'column "{column_names(data)[encoded.blocks.blank.argmax()]}" of X has blanks.')
+    if (answered := _answered(encoded.blocks)) is not None:
+        encoded = encode(data[answered], skip_blanks=True)
+    start = init if isinstance(init, str) else encoded.encode_starts(init)
+    cost, groups, cores = cheapest(encoded.blocks, terms, int(k), start, replications, seed, epsilon)
+    model = centre_model(groups, cores, Distance("hamming", terms), cost, "core")
+    if answered is not None:
+        model = replace(model, labels=spread_labels(model.labels, answered))
+    return model, encoded
+
+
+def encode(data: Any, skip_blanks: bool) -> Encoded:
+    """Encode a 2-D array or a DataFrame. None and NaN together are the last code: a category, unless skipped."""
     types = set(data.dtypes) if hasattr(data, "iloc") else {np.dtype(int)}
     if len(types) > 1 or not all(isinstance(one, np.dtype) and one.kind in "biuf" for one in types):
-        columns, dtype = [data.iloc[:, j] for j in range(data.shape[1])], np.dtype(object)
+        columns, dtype = columns_of(data), np.dtype(object)
     else:
         values = np.asarray(data)
         if (encoded := _encode_small(values)) is not None:
             return encoded
         columns, dtype = list(values.T), values.dtype
     codes, levels = zip(*(factorize(column) for column in columns), strict=True)
-    return Encoded(pack_columns(list(codes), [len(part) for part in levels]), list(levels), dtype)
+    blank = [skip_blanks and ends_blank(part) for part in levels]
+    return Encoded(pack_columns(list(codes), [len(part) for part in levels], blank), list(levels), dtype)
+
+
+def _answered(blocks: Blocks) -> np.ndarray | None:
+    """Which rows have any cell; None if all do."""
+    if not blocks.blank.all():
+        return None
+    answered = blocks.known(blocks.cells.swapaxes(1, 2)).any(axis=2).reshape(-1)[: blocks.rows]
+    require_answers(answered)
+    return None if answered.all() else answered
 
 
 def _encode_small(values: np.ndarray) -> Encoded | None:

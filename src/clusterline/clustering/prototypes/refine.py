@@ -1,4 +1,8 @@
-"""One replication: give each row to its nearest centre, recompute the centres, and repeat."""
+"""One replication: give each row to its nearest centre, recompute the centres, and repeat.
+
+Centres are never blank. So a blank code is one mismatch with every centre, which moves no row, and
+`replications` takes it off the cost. A blank number adds nothing.
+"""
 
 from typing import NamedTuple
 
@@ -7,7 +11,7 @@ import numpy as np
 from clusterline.clustering.prototypes.blocks import BLOCK, Blocks
 from clusterline.compiled import helper, kernel
 from clusterline.distances.metric import Terms
-from clusterline.distances.pairwise import keep_nearer, sums_to
+from clusterline.distances.pairwise import add_terms, keep_nearer
 
 MOST_ROUNDS = 300
 
@@ -16,7 +20,7 @@ class Work(NamedTuple):
     centres: np.ndarray
     labels: np.ndarray  # k stands for "not placed yet"
     sizes: np.ndarray
-    tallies: np.ndarray  # per cluster: the count of each code and the total of each number column
+    tallies: np.ndarray  # per cluster: the count of each code and each number column's total and blanks
     offsets: np.ndarray  # where each column starts in a row of `tallies`
     sums: np.ndarray  # these last ones are per row of a block
     best: np.ndarray
@@ -29,6 +33,7 @@ def refine(
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """Cost, labels from 0, and centres. Each label is a nearest centre, and no cluster is empty.
 
+    The cost is infinite if the rows do not differ enough to fill every cluster.
     Without `terms` the distance is a plain count of mismatches, which is kept in bytes where it fits.
     It stops when the cost falls by less than `epsilon` plus `relative` times the cost.
     """
@@ -36,7 +41,7 @@ def refine(
     numbers = blocks.cells.dtype == np.float64
     label_type = np.min_scalar_type(max(k, width)) if terms is None else np.dtype(np.int64)
     sum_type = label_type if terms is None else np.dtype(np.float64)
-    offsets = np.concatenate([[0], np.cumsum(np.maximum(blocks.levels, 1))])
+    offsets = np.concatenate([[0], np.cumsum(np.where(blocks.levels > 0, blocks.levels, 2))])
     work = Work(
         centres=np.array(start, blocks.cells.dtype, order="C"),
         labels=np.full(blocks.rows, k, label_type),
@@ -75,7 +80,7 @@ def _place_block(block: np.ndarray, terms: Terms | None, work: Work) -> None:
         if terms is None:
             _count_mismatches(work.centres[centre], block, work.sums)
         else:
-            sums_to(work.centres[centre], block, np.int64(0), np.int64(BLOCK), terms, work.sums)
+            add_terms(work.centres[centre], block, np.int64(0), np.int64(BLOCK), terms, work.sums)
         keep_nearer(work.sums, np.int64(BLOCK), centre, work.best, work.which)
 
 
@@ -91,8 +96,10 @@ def _retally(block: np.ndarray, labels: np.ndarray, levels: np.ndarray | None, w
         placed = labels[i] < len(work.centres)
         for j in range(len(block)):
             if levels is not None and levels[j] == 0:
-                old[work.offsets[j]] -= block[j, i]
-                new[work.offsets[j]] += block[j, i]
+                cell = block[j, i]
+                place, amount = work.offsets[j] + np.uint64(cell != cell), cell if cell == cell else 1.0
+                old[place] -= amount
+                new[place] += amount
             else:
                 place = work.offsets[j] + np.uint32(block[j, i])
                 new[place] += 1
@@ -105,15 +112,36 @@ def _retally(block: np.ndarray, labels: np.ndarray, levels: np.ndarray | None, w
 
 
 @helper
-def _recompute_centres(levels: np.ndarray, work: Work) -> None:
-    """Means of numbers and modes of codes. A tie goes to the lowest code."""
+def _recompute_centres(blocks: Blocks, work: Work) -> None:
+    """Means of numbers and modes of codes. A tie goes to the lowest code. With only blanks, a value stays."""
     for centre in range(len(work.centres)):
-        for j in range(len(levels)):
+        for j in range(len(blocks.levels)):
             tally = work.tallies[centre, work.offsets[j] :]
+            if blocks.levels[j] == 0:
+                if work.sizes[centre] > tally[1]:
+                    work.centres[centre, j] = tally[0] / (work.sizes[centre] - tally[1])
+                continue
             mode = 0
-            for code in range(levels[j]):
+            for code in range(blocks.levels[j] - blocks.blank[j]):
                 mode = code if tally[code] > tally[mode] else mode
-            work.centres[centre, j] = mode if levels[j] else tally[0] / work.sizes[centre]
+            if tally[mode] > 0:
+                work.centres[centre, j] = mode
+
+
+@helper
+def _is_known(blocks: Blocks, j: int, cell: float) -> bool:
+    return cell == cell and not (blocks.blank[j] and blocks.levels[j] > 0 and cell == blocks.levels[j] - 1)
+
+
+@helper
+def _differs(blocks: Blocks, row: int, terms: Terms | None, centre: np.ndarray) -> bool:
+    """Whether a row is off this centre in a cell that it has."""
+    for j in range(len(centre)):
+        cell = blocks.cells[row // BLOCK, j, row % BLOCK]
+        gap = np.float64(cell) - centre[j]
+        if _is_known(blocks, j, cell) and gap * gap * (1.0 if terms is None else terms.weights[j]) > 0:
+            return True
+    return False
 
 
 @kernel
@@ -125,16 +153,16 @@ def _refine(
     epsilon: float,
     relative: float,
 ) -> float:
-    before, rounds, moves, empty = np.inf, 0, 0, -1
+    before, rounds, moves, empty, refills = np.inf, 0, 0, -1, 0
     while True:
-        cost, farthest, far = 0.0, 0, 0.0
+        cost, farthest, far, home = 0.0, 0, 0.0, 0
         for b in range(len(blocks.cells)):
             labels = work.labels[b * BLOCK : (b + 1) * BLOCK]
             _place_block(blocks.cells[b], terms, work)
             if empty >= 0:
                 for i in range(len(labels)):
-                    if work.best[i] > far:
-                        farthest, far = b * BLOCK + i, work.best[i]
+                    if work.best[i] > far and _differs(blocks, b * BLOCK + i, terms, work.centres[work.which[i]]):
+                        farthest, far, home = b * BLOCK + i, work.best[i], np.int64(work.which[i])
                 continue
             part = 0
             for i in range(len(labels)):
@@ -143,10 +171,13 @@ def _refine(
             moves += _retally(blocks.cells[b], labels, levels, work)
         if empty >= 0:  # that pass only looked for the row that is worst off, to refill the empty cluster
             if far == 0:
-                return 0.0
+                return np.inf
             for j in range(len(blocks.levels)):
-                work.centres[empty, j] = blocks.cells[farthest // BLOCK, j, farthest % BLOCK]
-            empty = -1
+                cell = blocks.cells[farthest // BLOCK, j, farthest % BLOCK]
+                work.centres[empty, j] = cell if _is_known(blocks, j, cell) else work.centres[home, j]
+            empty, refills = -1, refills + 1
+            if refills > MOST_ROUNDS * len(work.centres):  # a gain can vanish in rounding
+                return np.inf
             continue
         for centre in range(len(work.centres)):
             empty = centre if work.sizes[centre] == 0 else empty
@@ -156,5 +187,5 @@ def _refine(
         fall, rounds = before - cost, rounds + 1
         if moves == 0 or (fall != 0 and fall < epsilon + relative * cost) or rounds == MOST_ROUNDS:
             return cost
-        _recompute_centres(blocks.levels, work)
+        _recompute_centres(blocks, work)
         before, moves = cost, 0

@@ -9,7 +9,7 @@ from clusterline.clustering.prototypes.blocks import Blocks
 from clusterline.clustering.prototypes.refine import refine
 from clusterline.clustering.prototypes.starts import STARTS
 from clusterline.distances.metric import Terms
-from clusterline.errors import InputError, suggestion
+from clusterline.errors import InputError, NoClusteringError, suggestion
 from clusterline.machine import on_threads
 
 
@@ -35,6 +35,8 @@ def cheapest(
     else:
         raise InputError(f'no start "{init}". {suggestion(init, STARTS)}')
     plain = blocks.levels.all() and (terms.weights == 1).all()
+    blank_numbers = (blocks.blank & (blocks.levels == 0)).any()
+    terms = Terms(terms.kinds, terms.weights, terms.weights if blank_numbers else None)
     best: list[tuple[float, int, np.ndarray, np.ndarray]] = []
     lock = Lock()
 
@@ -45,4 +47,10 @@ def cheapest(
 
     on_threads(replicate, range(len(starts)), blocks.cells.size * len(starts))
     cost, _, labels, centres = best[0]
-    return cost, labels, centres
+    if cost == np.inf:
+        raise NoClusteringError(
+            f"k is {k}, but the rows do not differ enough for so many clusters. Choose a smaller k."
+        )
+    for j in np.flatnonzero(blocks.blank & (blocks.levels > 0)):
+        cost -= terms.weights[j] * np.count_nonzero(blocks.column(j) == blocks.levels[j] - 1)
+    return max(cost, 0.0), labels, centres

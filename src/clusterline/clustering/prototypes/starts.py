@@ -51,7 +51,10 @@ def cao(blocks: Blocks, terms: Terms, k: int, rng: np.random.Generator) -> np.nd
     """Cao's start, which uses no randomness: rows that are both typical and far from those chosen."""
     density = np.zeros(blocks.rows)
     for j, weight in enumerate(terms.weights):
-        density += weight * np.bincount(blocks.column(j))[blocks.column(j)]
+        counts = np.bincount(blocks.column(j))
+        if blocks.blank[j]:
+            counts[-1] = 0
+        density += weight * counts[blocks.column(j)]
     chosen, gaps = [density.argmax()], np.full(blocks.rows, np.inf)
     for _ in range(k - 1):
         gaps = np.minimum(gaps, _mismatches(blocks, terms, blocks.take(chosen[-1])))
@@ -60,7 +63,9 @@ def cao(blocks: Blocks, terms: Terms, k: int, rng: np.random.Generator) -> np.nd
 
 
 def _mismatches(blocks: Blocks, terms: Terms, row: np.ndarray) -> np.ndarray:
-    return np.einsum("bji,j->bi", blocks.cells != row[:, None], terms.weights).reshape(-1)[: blocks.rows]
+    cells = blocks.cells.swapaxes(1, 2)
+    differ = (cells != row) & blocks.known(cells) if blocks.blank.any() else cells != row
+    return np.einsum("bij,j->bi", differ, terms.weights).reshape(-1)[: blocks.rows]
 
 
 STARTS = {"random": random_rows, "spread": spread, "huang": huang, "cao": cao}
