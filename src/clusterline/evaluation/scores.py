@@ -8,6 +8,7 @@ fewer than five rows have. A figure that is withheld, or does not exist, is None
 from typing import Any, Literal
 
 import numpy as np
+from pydantic import Field
 
 from clusterline.clustering.model import Details
 from clusterline.evaluation.verdict import Verdict
@@ -186,4 +187,4 @@ class Usefulness(Record):
 class Agreement(Record):
     """The adjusted Rand index between the recommended clusterings of one table, by their ids."""
 
-    scores: dict[str, dict[str, float | None]]
+    scores: dict[str, dict[str, float | None]] = Field(default_factory=dict)

@@ -14,7 +14,7 @@ ADDED = ("cluster", "cluster_name", "probability")
 CHUNK_CELLS = 2_000_000
 
 
-def clustered_csv(cells: pa.Table, rows: np.ndarray, model: Model, names: list[str] | None) -> Iterator[bytes]:
+def clustered_csv(cells: pa.Table, rows: np.ndarray, model: Model | None, names: list[str] | None) -> Iterator[bytes]:
     """The file in pieces. `cells` is text, with a row per row of the user's file; `rows` are those that were fitted."""
     added = _added_columns(cells.num_rows, rows, model, names)
     table = pa.table([*cells.columns, *added], names=[*cells.column_names, *added_names(cells.column_names)])
@@ -34,8 +34,10 @@ def added_names(taken: list[str]) -> list[str]:
     return next(names for names in choices if folded.isdisjoint(names))
 
 
-def _added_columns(total_rows: int, rows: np.ndarray, model: Model, names: list[str] | None) -> list[pa.Array]:
+def _added_columns(total_rows: int, rows: np.ndarray, model: Model | None, names: list[str] | None) -> list[pa.Array]:
     labels, probability = np.full(total_rows, -1), np.full(total_rows, np.nan)
+    if model is None:
+        return [pa.nulls(total_rows, pa.string())] * len(ADDED)
     labels[rows] = model.labels
     if model.probability is not None:
         probability[rows] = model.probability.round(6)

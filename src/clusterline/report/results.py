@@ -99,7 +99,7 @@ class DatasetResult:
     settings: DatasetConfig
     sha256: str
     runs: list[RunResult]  # at least one, in the config's order
-    agreement: Agreement = field(default_factory=lambda: Agreement(scores={}))
+    agreement: Agreement = field(default_factory=Agreement)
 
     @property
     def table(self) -> TableFacts:

@@ -1,4 +1,4 @@
-"""summary.csv: a row per clustering, in an order that does not depend on the config's."""
+"""The scores as flat tables."""
 
 from clusterline.evaluation.scores import Clustering
 from clusterline.report.results import DatasetResult, RunResult, StudyResult
@@ -13,12 +13,35 @@ COLUMNS = (
     *(f"cv_{name}" for name in PREDICTORS),
     *("headline", "verdict", "bic"),
 )
+DESCRIBED = (
+    *("column", "category", "cluster", "name", "base", "mean_or_share", "low", "high", "median", "whole_table"),
+    *("effect_name", "effect", "test", "p", "corrected_p"),
+)
 
 
 def summary_table(study: StudyResult) -> dict[str, list[Cell]]:
+    """summary.csv: a row per clustering, in an order that does not depend on the config's."""
     rows = [_row(dataset, run, one) for dataset in study.datasets for run in dataset.runs for one in run.clusterings]
     rows.sort(key=lambda row: (row["dataset"], row["run"], row["clusters"]))
     return {column: [row.get(column) for row in rows] for column in COLUMNS}
+
+
+def described_table(one: Clustering) -> dict[str, list[Cell]]:
+    """A row for each cluster's mean of a described column, or its share of one answer."""
+    rows = []
+    for column in one.described:
+        tested = column.comparison.model_dump() if column.comparison else {}
+        for measure in filter(None, [column.mean, *column.levels]):
+            medians = column.medians if measure is column.mean else None
+            rows += [
+                tested
+                | {"column": column.name, "category": measure.level, "cluster": cluster.number}
+                | {"name": cluster.title, "base": column.bases[g], "mean_or_share": measure.values[g]}
+                | {"low": measure.low[g], "high": measure.high[g], "median": medians[g] if medians else None}
+                | {"whole_table": measure.overall}
+                for g, cluster in enumerate(one.clusters)
+            ]
+    return {column: [row.get(column) for row in rows] for column in DESCRIBED}
 
 
 def _row(dataset: DatasetResult, run: RunResult, one: Clustering) -> dict[str, Cell]:
