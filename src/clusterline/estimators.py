@@ -130,14 +130,18 @@ def _placed(model: Model, rows: np.ndarray) -> np.ndarray:
 
 
 def _checked(estimator: KModes | KPrototypes, X: Any, reset: bool) -> Any:
-    """scikit-learn's checks, except that a frame keeps its column types."""
     require_count(n_clusters=estimator.n_clusters, n_init=estimator.n_init)
-    X = as_matrix(X) if hasattr(X, "columns") or np.ma.is_masked(X) or _is_rows(X) else X
-    options = {"skip_check_array": True} if hasattr(X, "columns") else {"dtype": None, "ensure_all_finite": False}
-    data = as_matrix(validate_data(estimator, X, reset=reset, **options))
+    data = checked_matrix(estimator, X, reset)
     if reset and len(data) < estimator.n_clusters:
         raise InputError(f"n_samples={len(data)} is fewer than n_clusters={estimator.n_clusters}.")
     return data
+
+
+def checked_matrix(estimator: BaseEstimator, X: Any, reset: bool) -> Any:
+    """scikit-learn's checks, except that a frame keeps its column types."""
+    X = as_matrix(X) if hasattr(X, "columns") or np.ma.is_masked(X) or _is_rows(X) else X
+    options = {"skip_check_array": True} if hasattr(X, "columns") else {"dtype": None, "ensure_all_finite": False}
+    return as_matrix(validate_data(estimator, X, reset=reset, **options))
 
 
 def _is_rows(X: Any) -> bool:
