@@ -1,9 +1,8 @@
 """Weighted sums along rows. They decide no tie, so they may be added up in the order that vectorises."""
 
 import numpy as np
-from numba import njit
 
-summing = njit(fastmath={"reassoc", "contract"}, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+from clusterline.compiled import summing
 
 
 @summing

@@ -71,9 +71,10 @@ def maximise(table: Encoded, tallies: Tallies, smoothing: float, classes: Classe
     cells = table.cells
     _fit_categories(tallies, cells.offsets, cells.category_weights, table.shares, smoothing + TRACE, classes)
     if classes.kind != DIAGONAL:
-        _fit_correlated(tallies, table.floors, smoothing + TRACE, classes)
+        floors = table.floors.shared if classes.kind == TIED else table.floors.own
+        _fit_correlated(tallies, floors, smoothing + TRACE, classes)
     elif table.width:
-        _fit_independent(tallies, table.floors, smoothing + TRACE, classes)
+        _fit_independent(tallies, table.floors.own, smoothing + TRACE, classes)
 
 
 @kernel

@@ -9,16 +9,17 @@ from clusterline.clustering.latent.coding import Encoded
 from clusterline.clustering.latent.expectation import Expectation
 from clusterline.compiled import kernel
 
+MOST_ROUNDS = 1000
+
 
 class Climb:
     """`classes` are the present parameters, and `height` their log-likelihood in standardised units."""
 
     def __init__(self, table: Encoded, classes: Classes, smoothing: float) -> None:
         self.table, self.classes, self.smoothing = table, classes, smoothing
-        self._expectation = Expectation(table.cells, table.blanks, classes)
+        self._expectation = Expectation(table.cells, table.blanks, classes, table.bundles)
         self._tallies = self._expectation.tallies
         self.height, self.rounds = -math.inf, 0
-        self.gain = math.inf  # in the last two rounds and their leap, per row
 
     @classmethod
     def from_classes(cls, table: Encoded, classes: Classes, smoothing: float) -> "Climb":
@@ -44,7 +45,7 @@ class Climb:
         """Take at most `rounds` more, and stop once the log-likelihood per row gains less than `tolerance`."""
         last, flat = self.rounds + rounds, self._tallies.flat
         trail, reach = np.empty((3, len(flat))), 4.0
-        while self.rounds < last and self.gain >= tolerance:
+        while self.rounds < last:
             before = self.height
             trail[0] = flat
             self._step()
@@ -53,7 +54,8 @@ class Climb:
                 self._step()
                 trail[2] = flat
                 reach = self._leap(trail, reach)
-            self.gain = abs(self.height - before) / len(self.table)
+            if abs(self.height - before) < tolerance * len(self.table):
+                return
 
     def place(self) -> tuple[np.ndarray, np.ndarray]:
         return self._expectation.place()

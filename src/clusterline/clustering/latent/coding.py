@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clusterline.clustering.columns import take_columns
-from clusterline.clustering.latent.floors import variance_floors
+from clusterline.clustering.latent.categories import Bundles, bundle
+from clusterline.clustering.latent.floors import Floors, variance_floors
 from clusterline.table.table import sample_rows
 
 FLOOR_ROWS = 5000
@@ -54,7 +55,8 @@ class Coding:
 class Encoded:
     coding: Coding
     cells: Cells
-    floors: np.ndarray  # per number column: the least variance of a class
+    bundles: Bundles
+    floors: Floors  # per number column: the least variance of a class
     shares: np.ndarray  # per slot: its share of its column's answers
     blanks: np.ndarray  # per row: how many of its numbers are blank
     log_stretch: np.ndarray
@@ -65,13 +67,14 @@ class Encoded:
     @property
     def width(self) -> int:
         """How many number columns there are."""
-        return len(self.floors)
+        return len(self.cells.numbers)
 
     def take(self, rows: np.ndarray) -> Self:
         """Some of the rows, under the same coding."""
         numbers, codes = self.cells.numbers.take(rows, axis=1), self.cells.codes.take(rows, axis=1)
         cells = self.cells._replace(numbers=numbers, codes=codes)
-        return replace(self, cells=cells, blanks=self.blanks[rows], log_stretch=self.log_stretch[rows])
+        bundles = self.bundles._replace(codes=self.bundles.codes.take(rows, axis=1))
+        return replace(self, cells=cells, bundles=bundles, blanks=self.blanks[rows], log_stretch=self.log_stretch[rows])
 
 
 def encode(values: np.ndarray, categorical: np.ndarray | None = None, weights: np.ndarray | None = None) -> Encoded:
@@ -88,7 +91,8 @@ def encode(values: np.ndarray, categorical: np.ndarray | None = None, weights: n
         counts = np.bincount(codes - np.uint32(first), minlength=stop - first)[:-1]
         shares[first : stop - 1] = counts / counts.sum()
     floors = variance_floors(cells.numbers.take(sample_rows(len(values), FLOOR_ROWS, 0), axis=1))
-    return Encoded(coding, cells, floors, shares, blanks_per_row(cells), coding.log_stretch(cells))
+    bundles = bundle(cells.codes, coding.offsets)
+    return Encoded(coding, cells, bundles, floors, shares, blanks_per_row(cells), coding.log_stretch(cells))
 
 
 def blanks_per_row(cells: Cells) -> np.ndarray:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from clusterline.clustering.latent.categories import Bundles, add_across, score_categories, tally_categories, unbundled
 from clusterline.clustering.latent.classes import DIAGONAL, FULL, Classes, Tallies, blank_tallies
 from clusterline.clustering.latent.coding import Cells
 from clusterline.clustering.latent.correlated import (
@@ -32,14 +33,16 @@ _NO_MEMBERSHIPS, _NO_LIKELIHOODS = np.empty((0, 0)), np.empty(0)
 class Expectation:
     """Passes over a table under `classes`, whose arrays may be overwritten between them."""
 
-    def __init__(self, cells: Cells, blanks: np.ndarray, classes: Classes) -> None:
-        self._cells, self._blanks, self._classes = cells, blanks, classes
+    def __init__(self, cells: Cells, blanks: np.ndarray, classes: Classes, bundles: Bundles | None = None) -> None:
+        bundles = bundles or unbundled(cells.codes, int(cells.offsets[-1]))
+        self._table, self._bundles, self._classes = (cells, blanks, bundles), bundles, classes
+        self._rows = len(blanks)
         rows, k = len(blanks), len(classes.means)
         self._most_blanks = 0 if classes.kind == DIAGONAL else int(blanks.max(initial=0))
         self._block = max(1, min(BLOCK, rows, MOST_DOUBTS // max(1, k * self._most_blanks**2)))
         step = PART * -(-rows // (PART * MOST_PARTS)) or 1
         self._parts = [(start, min(rows, start + step)) for start in range(0, max(1, rows), step)]
-        self._work = rows * k * (len(cells.codes) + len(cells.numbers) * (2 if classes.kind == FULL else 1))
+        self._work = rows * k * (len(bundles.codes) + len(cells.numbers) * (2 if classes.kind == FULL else 1))
         self._buffers = self._new_buffers()
         self.tallies = self._buffers[0]
 
@@ -49,45 +52,34 @@ class Expectation:
 
     def place(self) -> tuple[np.ndarray, np.ndarray]:
         """(rows, k) memberships, and each row's log-likelihood."""
-        rows = len(self._blanks)
-        memberships, likelihoods = np.empty((len(self._classes.means), rows)), np.empty(rows)
+        memberships, likelihoods = np.empty((len(self._classes.means), self._rows)), np.empty(self._rows)
         self._run(False, False, memberships, likelihoods)
         return memberships.T, likelihoods
 
-    def _new_buffers(self) -> tuple[Tallies, np.ndarray, Room | None]:
+    def _new_buffers(self) -> tuple[Tallies, np.ndarray, np.ndarray, Room | None]:
         classes = self._classes
         room = None if classes.kind == DIAGONAL else make_room(classes, self._block, self._most_blanks)
-        return blank_tallies(classes), np.empty((len(classes.means) + 2, self._block)), room
+        k = len(classes.means)
+        return (
+            blank_tallies(classes),
+            np.empty((k + 2, self._block)),
+            np.empty((2, k, self._bundles.combinations)),
+            room,
+        )
 
-    def _run(self, *request: bool | np.ndarray) -> float:
+    def _run(self, given: bool, tallying: bool, memberships: np.ndarray, likelihoods: np.ndarray) -> float:
+        request = (given, tallying, memberships, likelihoods)
         if len(self._parts) == 1:
-            return _expect(self._cells, self._blanks, *self._parts[0], self._classes, *self._buffers, *request)
+            return _expect(*self._table, *self._parts[0], self._classes, *self._buffers, *request)
 
         def part(rows: tuple[int, int]) -> tuple[float, np.ndarray]:
             buffers = self._new_buffers()
-            return _expect(self._cells, self._blanks, *rows, self._classes, *buffers, *request), buffers[0].flat
+            return _expect(*self._table, *rows, self._classes, *buffers, *request), buffers[0].flat
 
-        likelihoods, tallies = zip(*on_threads(part, self._parts, self._work), strict=True)
-        self.tallies.flat[:] = sum(tallies)
-        return sum(likelihoods)
-
-
-@helper
-def _score_categories(codes: np.ndarray, start: int, count: int, classes: Classes, scores: np.ndarray) -> None:
-    width = len(codes)
-    for c in range(len(classes.log_shares)):
-        line, chances, share = scores[c], classes.log_chances[c], classes.log_shares[c]
-        for i in range(count):
-            line[i] = share
-        for four in range(width // 4):  # four columns to each store
-            j = 4 * four
-            p, q, r, s = codes[j, start:], codes[j + 1, start:], codes[j + 2, start:], codes[j + 3, start:]
-            for i in range(count):
-                line[i] += (chances[p[i]] + chances[q[i]]) + (chances[r[i]] + chances[s[i]])
-        for j in range(width - width % 4, width):
-            p = codes[j, start:]
-            for i in range(count):
-                line[i] += chances[p[i]]
+        totals, tallies = zip(*on_threads(part, self._parts, self._work), strict=True)
+        if tallying:
+            self.tallies.flat[:] = sum(tallies)
+        return sum(totals)
 
 
 @helper
@@ -140,16 +132,6 @@ def _normalise(scores: np.ndarray, count: int) -> float:
 
 
 @helper
-def _tally_categories(codes: np.ndarray, start: int, count: int, memberships: np.ndarray, tallies: Tallies) -> None:
-    k = len(tallies.sizes)
-    for i in range(count):
-        for c in range(k):
-            membership, counts = memberships[c, i], tallies.counts[c]
-            for j in range(len(codes) if membership > 0 else 0):
-                counts[codes[j, np.uint64(start + i)]] += membership
-
-
-@helper
 def _tally_independent(numbers: np.ndarray, start: int, count: int, memberships: np.ndarray, tallies: Tallies) -> None:
     for j in range(len(numbers)):
         for c in range(len(tallies.sizes)):
@@ -163,11 +145,13 @@ def _tally_independent(numbers: np.ndarray, start: int, count: int, memberships:
 def _expect(
     cells: Cells,
     blanks: np.ndarray,
+    bundles: Bundles,
     first: int,
     stop: int,
     classes: Classes,
     tallies: Tallies,
     scores: np.ndarray,
+    bundled: np.ndarray,
     room: Room | None,
     given: bool,
     tallying: bool,
@@ -175,11 +159,19 @@ def _expect(
     likelihoods: np.ndarray,
 ) -> float:
     k, likelihood = len(classes.log_shares), 0.0
-    for i in range(len(tallies.flat)):
+    for i in range(len(tallies.flat) if tallying else 0):
         tallies.flat[i] = 0.0
+    log_chances, counts = bundled[0], bundled[1]
+    for c in range(k):
+        for i in range(bundles.combinations):
+            log_chances[c, i] = counts[c, i] = 0.0
+    add_across(bundles.members, np.int64(1), classes.log_chances, log_chances)
     for start in range(first, stop, scores.shape[1]):
         count = min(scores.shape[1], stop - start)
-        _score_categories(cells.codes, start, count, classes, scores)
+        for c in range(k):
+            for i in range(count):
+                scores[c, i] = classes.log_shares[c]
+        score_categories(bundles.codes, start, count, log_chances, scores)
         if room is None:
             _score_independent(cells, start, count, classes, scores)
         else:
@@ -200,9 +192,10 @@ def _expect(
             continue
         for c in range(k):
             tallies.sizes[c] += total(scores[c], count)
-        _tally_categories(cells.codes, start, count, scores, tallies)
+        tally_categories(bundles.codes, start, count, scores, counts)
         if room is None:
             _tally_independent(cells.numbers, start, count, scores, tallies)
         else:
             tally_correlated(blanks[start : start + count], scores, classes, room, tallies)
+    add_across(bundles.members, np.int64(0), counts, tallies.counts)
     return likelihood

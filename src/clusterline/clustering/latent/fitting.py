@@ -16,10 +16,11 @@ from clusterline.clustering.latent.classes import (
     Covariance,
     count_parameters,
 )
-from clusterline.clustering.latent.climbing import Climb
+from clusterline.clustering.latent.climbing import MOST_ROUNDS, Climb
 from clusterline.clustering.latent.coding import Coding, Encoded, blanks_per_row
 from clusterline.clustering.latent.expectation import Expectation
-from clusterline.clustering.latent.starts import indicators, random_starts
+from clusterline.clustering.latent.searching import highest
+from clusterline.clustering.latent.starts import indicators
 from clusterline.errors import InputError
 from clusterline.machine import require_memory
 from clusterline.table.table import sample_rows
@@ -27,9 +28,10 @@ from clusterline.table.table import sample_rows
 START_ROWS = 5000
 # Past this many number columns, correlations are fitted only when asked for.
 MOST_CORRELATED = 40
-MOST_ROUNDS = 1000
-# Gains in log-likelihood per row below which a start, and then the winner, has arrived.
-ROUGH, FINE = 1e-4, 1e-8
+# The gain in log-likelihood per row below which a fit has arrived.
+FINE = 1e-8
+# Where classes overlap EM can crawl for long, so the rounds on a large table are limited.
+MOST_ROW_VISITS, FEWEST_ROUNDS = 10_000_000, 30
 
 
 @dataclass(frozen=True)
@@ -74,23 +76,21 @@ def fit_classes(
     seed: int = 0,
     smoothing: float = 0.0,
     tolerance: float = FINE,
+    changes: int | None = None,
 ) -> Fit:
     """The likeliest of `starts` runs of EM; under "auto", of the covariance with the best BIC.
 
-    On a large table the starts run on a sample. `smoothing` adds that many typical rows to each class.
+    Where the starts disagree, `changes` to the best are tried too, by default two for each start. On a large
+    table all this happens on a sample. `smoothing` adds that many typical rows to each class.
     """
     rows = sample_rows(len(table), max(START_ROWS, 200 * k), seed)
     sample = table if len(rows) == len(table) else table.take(rows)
-    winners = []
+    winners, changes = [], 2 * starts if changes is None else changes
     for kind in _suitable_kinds(table, k) if covariance == "auto" else [_checked_kind(table, k, covariance)]:
-        climbs = []
-        for memberships in random_starts(sample, k, starts if k > 1 else 1, seed):
-            climb = Climb.from_memberships(sample, memberships, kind, smoothing)
-            climb.ascend(MOST_ROUNDS, ROUGH)
-            climbs = [max([*climbs, climb], key=lambda climb: climb.height)]
-        winners.append(climbs[0] if sample is table else Climb.from_classes(table, climbs[0].classes, smoothing))
+        winner = highest(sample, k, kind, starts, changes, seed, smoothing)
+        winners.append(winner if sample is table else Climb.from_classes(table, winner.classes, smoothing))
     best = min(winners, key=lambda one: _bic(one.height, count_parameters(table, k, one.classes.kind), len(table)))
-    best.ascend(MOST_ROUNDS, tolerance)
+    best.ascend(min(MOST_ROUNDS, max(FEWEST_ROUNDS, MOST_ROW_VISITS // len(table))), tolerance)
     return _finish(best)
 
 
@@ -115,7 +115,8 @@ def _finish(climb: Climb) -> Fit:
     table, classes = climb.table, climb.classes
     parameters = count_parameters(table, len(classes.means), classes.kind)
     likelihood = climb.height - float(table.log_stretch.sum())
-    return Fit(table.coding, classes, climb.place()[0], likelihood, parameters, climb.rounds)
+    memberships = Expectation(table.cells, table.blanks, classes).place()[0]  # unbundled, as for new rows
+    return Fit(table.coding, classes, memberships, likelihood, parameters, climb.rounds)
 
 
 def _bic(log_likelihood: float, parameters: int, rows: int) -> float:

@@ -1,5 +1,7 @@
 """The least variance that a class may have in each column, so that none collapses onto a repeated value."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 LEAST = 1e-8
@@ -7,16 +9,21 @@ LEAST = 1e-8
 HEAP = 3
 
 
-def variance_floors(numbers: np.ndarray) -> np.ndarray:
+class Floors(NamedTuple):
+    shared: np.ndarray  # for a variance that all classes have in common, which no heap can shrink alone
+    own: np.ndarray
+
+
+def variance_floors(numbers: np.ndarray) -> Floors:
     """For (columns, rows) of standardised numbers. Measurements that seldom repeat get next to no floor."""
     if numbers.size == 0 or numbers.shape[1] < 2:
-        return np.full(len(numbers), LEAST)
+        return Floors(*np.full((2, len(numbers)), LEAST))
     ordered = np.sort(numbers, axis=1)
     # On a scale with steps, a class's density times the step is a probability, and so at most 1.
-    by_step = _usual_step(ordered) ** 2 / (2 * np.pi)
+    by_step = np.fmax(_usual_step(ordered) ** 2 / (2 * np.pi), LEAST)
     # A class that sits on a heap, such as the zeros among amounts, peaks no higher than the whole column does.
     by_heap = _heaped_share(ordered) ** 2
-    return np.fmax(np.fmax(by_step, by_heap), LEAST)
+    return Floors(by_step, np.maximum(by_step, by_heap))
 
 
 def _usual_step(ordered: np.ndarray) -> np.ndarray:

@@ -1,34 +1,59 @@
-"""First memberships for EM."""
-
-from collections.abc import Iterator
+"""Memberships from which EM starts: at random, or a change to the best fit so far. All are (k, rows)."""
 
 import numpy as np
 
+from clusterline.clustering.latent.climbing import Climb
 from clusterline.clustering.latent.coding import Encoded
-from clusterline.clustering.means.seeds import seed_draws, spread_seeds
+from clusterline.clustering.latent.expectation import Expectation
+from clusterline.clustering.means.seeds import draw_count, spread_seeds
 from clusterline.distances.metric import MISMATCH, SQUARED, Terms
 from clusterline.distances.pairwise import sums_between
 
 
 def indicators(labels: np.ndarray, k: int) -> np.ndarray:
-    """(k, rows) memberships from labels that count from 0. A row labelled -1 is shared out by the classes' sizes."""
+    """From labels that count from 0. A row labelled -1 is shared out by the classes' sizes."""
     memberships = (labels == np.arange(k)[:, None]).astype(float)
     if (unplaced := labels < 0).any():
         memberships[:, unplaced] = memberships.sum(axis=1, keepdims=True) / max(1, (~unplaced).sum())
     return memberships
 
 
-def random_starts(table: Encoded, k: int, starts: int, seed: int) -> Iterator[np.ndarray]:
-    """(k, rows) memberships. Most are around spread-out rows; every third is noise, which favours no shape."""
-    cells, rng = table.cells, np.random.default_rng(seed)
-    columns = np.concatenate([np.nan_to_num(cells.numbers), cells.codes])
-    kinds = np.repeat([SQUARED, MISMATCH], [len(cells.numbers), len(cells.codes)])
-    terms = Terms(kinds, np.concatenate([cells.number_weights, 2 * cells.category_weights]))
-    for number, draws in enumerate(seed_draws(k, starts, seed)):
-        if number % 3 == 2:
-            memberships = rng.random((k, len(table))) ** 3
-        else:
-            seeds = spread_seeds(columns, np.ones(len(table)), terms, k, draws)
-            sums = sums_between(columns[:, seeds].T, columns, terms)
-            memberships = np.exp(sums.min(axis=0) - sums)
-        yield memberships / memberships.sum(axis=0)
+class Starts:
+    def __init__(self, table: Encoded) -> None:
+        cells = table.cells
+        kinds = np.repeat([SQUARED, MISMATCH], [len(cells.numbers), len(cells.codes)])
+        self._table, self._columns = table, np.concatenate([np.nan_to_num(cells.numbers), cells.codes])
+        self._terms = Terms(kinds, np.concatenate([cells.number_weights, 2 * cells.category_weights]))
+
+    def fresh(self, number: int, k: int, rng: np.random.Generator) -> np.ndarray:
+        """Mostly around spread-out rows; every third is noise, which favours no shape."""
+        if number % 3 < 2:
+            return self._around_seeds(np.ones(len(self._table)), k, rng)
+        noise = rng.random((k, len(self._table))) ** 3
+        return noise / noise.sum(axis=0)
+
+    def changed(self, number: int, best: Climb, rng: np.random.Generator) -> np.ndarray:
+        """In turn: move a class, forget half of the rows, forget a fifth.
+
+        Forgetting frees the rows that stay in a class only because it was fitted to them.
+        """
+        if number % 3 == 0:
+            return self._with_class_moved(best, rng)
+        return best.place()[0].T * (rng.random(len(self._table)) < (0.5 if number % 3 == 1 else 0.8))
+
+    def _with_class_moved(self, best: Climb, rng: np.random.Generator) -> np.ndarray:
+        """End a class, likely a small one, and split another, likely a large one."""
+        log_shares, table = best.classes.log_shares.copy(), self._table
+        sizes = np.exp(log_shares) * len(table) + 1
+        ended = np.argmax(-np.log(sizes) + rng.gumbel(size=len(sizes)))
+        log_shares[ended] = -np.inf
+        split = np.argmax(log_shares + rng.gumbel(size=len(sizes)))
+        memberships = Expectation(table.cells, table.blanks, best.classes._replace(log_shares=log_shares)).place()[0].T
+        memberships[[ended, split]] = memberships[split] * self._around_seeds(memberships[split], 2, rng)
+        return memberships
+
+    def _around_seeds(self, masses: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+        seeds = spread_seeds(self._columns, masses, self._terms, k, rng.random(draw_count(k)))
+        sums = sums_between(self._columns[:, seeds].T, self._columns, self._terms)
+        memberships = np.exp(sums.min(axis=0) - sums)
+        return memberships / memberships.sum(axis=0)

@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterline.clustering.columns import take_columns
 from clusterline.clustering.means.lloyd import Means, lloyd
-from clusterline.clustering.means.seeds import seed_draws, spread_seeds
+from clusterline.clustering.means.seeds import draw_count, spread_seeds
 from clusterline.clustering.sums import moments
 from clusterline.compiled import kernel
 from clusterline.distances.metric import SQUARED, Terms
@@ -35,7 +35,8 @@ def fit_means(values: np.ndarray, k: int, starts: int = 10, seed: int = 0, weigh
 
     size = max(START_ROWS, START_ROWS_PER_CLUSTER * k)
     sample, masses = (columns, everyone) if len(values) <= size else _sample(columns, whole.gaps, size, seed)
-    found = _run_starts(sample, masses, middle, k, seed_draws(k, starts, seed), least_shift)
+    draws = np.random.RandomState(seed).random_sample((starts, draw_count(k)))
+    found = _run_starts(sample, masses, middle, k, draws, least_shift)
     if sample is not columns:  # the sample's ranking of near rivals is noise
         rivals = list(dict(found).values())
         costs = on_threads(lambda start: lloyd(columns, everyone, start, 0, 0.0).cost, rivals, columns.size * k)

@@ -8,14 +8,13 @@ from clusterline.distances.metric import Terms
 from clusterline.distances.pairwise import CHUNK, sums_to
 
 
-def seed_draws(k: int, starts: int, seed: int) -> np.ndarray:
-    """(starts, draws) random numbers, in the order in which scikit-learn's KMeans would use them."""
-    trials = 2 + int(np.log(k))
-    return np.random.RandomState(seed).random_sample((starts, 1 + (k - 1) * trials))
+def draw_count(k: int) -> int:
+    """The random numbers that one start takes: for the first seed, and for the trials of each later one."""
+    return 1 + (k - 1) * (2 + int(np.log(k)))
 
 
 def spread_seeds(columns: np.ndarray, masses: np.ndarray, terms: Terms, k: int, draws: np.ndarray) -> np.ndarray:
-    """The positions of k rows, for one row of `seed_draws`. `columns` is (columns, rows), with no blanks."""
+    """The positions of k rows, from draws between 0 and 1. `columns` is (columns, rows), with no blanks."""
     trials = (len(draws) - 1) // max(1, k - 1)
     chosen = np.empty(k, np.int64)
     _spread(columns, masses, terms, draws, chosen, np.empty((max(1, trials) + 2, len(masses))))
