@@ -6,24 +6,19 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from clusterline.clustering.model import Model
-from clusterline.evaluation.comparisons import compare
-from clusterline.evaluation.lines import RARE, Lines, lines_of
+from clusterline.evaluation.lines import RARE
 from clusterline.evaluation.portraits import kind_of
-from clusterline.evaluation.profile import Profile, profile, ratio
+from clusterline.evaluation.profile import Profile, ratio
 from clusterline.evaluation.scores import ColumnSummary, Measure, known
-from clusterline.table.dataset import Dataset
-from clusterline.table.table import Column, Table
 
 MOST_CLUSTERS = 100
 SHOWN = slice(1, MOST_CLUSTERS + 1)
 # A mark needs a difference from the other rows of this many standard deviations, and this many standard errors.
 MARK_EFFECT, MARK_ERRORS = 0.2, float(ndtri(0.995))
-SIGNIFICANT = 0.05
 
 
 def summarise(found: Profile, columns: Sequence[int]) -> list[ColumnSummary]:
-    """These columns of the features."""
+    """The records of these columns, in this order."""
     lines, safe = found.lines, _rare_pooled(found.shareable())
     wanted = np.flatnonzero(np.isin(lines.column, columns) & ~safe.lines.rare)
     measures = dict(zip(wanted.tolist(), _measures(safe, wanted), strict=True))
@@ -48,36 +43,6 @@ def summarise(found: Profile, columns: Sequence[int]) -> list[ColumnSummary]:
                 order=column.order,
             )
         )
-    return summaries
-
-
-def summarise_described(dataset: Dataset, model: Model, fewest: int, seed: int) -> list[ColumnSummary]:
-    """The label and the `describe` columns, with medians and tests. A label that guided the fit gets no test."""
-    labels, saw_classes = model.labels, model.details.saw_classes
-    columns, cells = [], []
-    if dataset.label is not None and (classes := dataset.table.classes) is not None:
-        columns.append(Column(dataset.label, dataset.class_names))
-        cells.append(np.where(classes < 0, np.nan, classes))
-    labelled = len(columns)
-    if dataset.described is not None:
-        columns += dataset.described.columns
-        cells += list(dataset.described.values.T)
-    if not columns:
-        return []
-    found = profile(lines_of(Table(np.column_stack(cells), columns), dataset.row_weights, fewest), labels)
-    features = set(dataset.table.names)
-    untouched = [j for j in range(labelled if saw_classes else 0, len(columns)) if columns[j].name not in features]
-    comparisons = compare(found, labels, untouched, seed)
-    summaries = []
-    for j, summary in enumerate(summarise(found, range(len(columns)))):
-        comparison = comparisons.get(j)
-        changes = {"role": "label" if j < labelled else "describe", "comparison": comparison} | _medians(
-            found.lines, labels, j, summary
-        )
-        if comparison and comparison.corrected_p >= SIGNIFICANT:
-            changes["mean"] = summary.mean and _unmarked(summary.mean)
-            changes["levels"] = [_unmarked(level) for level in summary.levels]
-        summaries.append(summary.model_copy(update=changes))
     return summaries
 
 
@@ -128,30 +93,3 @@ def _wilson(shares: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarra
     middle = (shares + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * np.abs(shares * (1 - shares)) + pull**2 / 4) / (1 + pull)
     return np.clip(middle - reach, 0, shares), np.clip(middle + reach, shares, 1)
-
-
-def _medians(lines: Lines, labels: np.ndarray, j: int, summary: ColumnSummary) -> dict:
-    if summary.mean is None:
-        return {}
-    cells = lines.table.values[:, j]
-    order = np.argsort(cells)[: np.count_nonzero(~np.isnan(cells))]
-    order = order[lines.weights[order] > 0]
-    cells, weights, groups = cells[order], lines.weights[order], labels[order]
-    return {
-        "median": None if summary.mean.overall is None else _weighted_median(cells, weights),
-        "medians": [
-            None if mean is None else _weighted_median(cells[groups == group], weights[groups == group])
-            for group, mean in enumerate(summary.mean.values, 1)
-        ],
-    }
-
-
-def _weighted_median(rising: np.ndarray, weights: np.ndarray) -> float:
-    """The mean of two values if half the weight ends just between them, as for an even number of rows."""
-    below = weights.cumsum()
-    sides = np.searchsorted(below, below[-1] / 2 * np.array([1 - 1e-10, 1 + 1e-10]))
-    return float(rising[sides].mean())
-
-
-def _unmarked(measure: Measure) -> Measure:
-    return measure.model_copy(update={"marks": [0] * len(measure.marks)})

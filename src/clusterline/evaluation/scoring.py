@@ -8,9 +8,10 @@ import numpy as np
 
 from clusterline.clustering.model import Model
 from clusterline.clustering.runs import Run
-from clusterline.evaluation.by_cluster import summarise, summarise_described
+from clusterline.evaluation.by_cluster import summarise
 from clusterline.evaluation.choosing import recommend, recommend_by_bic
 from clusterline.evaluation.clusters import Columns, cluster_records, cluster_table, profile_table
+from clusterline.evaluation.described import described_columns
 from clusterline.evaluation.indices import class_scores
 from clusterline.evaluation.lines import FEWEST_ROWS, Lines, lines_of
 from clusterline.evaluation.portraits import Portrait, portraits
@@ -86,7 +87,7 @@ def score_run(
                 details=model.details if show_medoids else model.details.model_copy(update={"medoids": None}),
                 match=None if features.classes is None else class_scores(model.labels, features.classes),
                 profile=summarise(found, columns.tolist()),
-                described=summarise_described(dataset, model, lines.fewest, run.seed) if name == pick else [],
+                described=described_columns(dataset, model, lines.fewest, run.seed) if name == pick else [],
             )
         )
     if pick is not None:
