@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support import ROOT
 
 from clusterline import InputError
+from clusterline.settings.dataset import DatasetConfig
 from clusterline.table import synthetic
 from clusterline.table.reading import read_dataset
 
@@ -34,7 +35,7 @@ def read(tmp_path):
             content(path)
         else:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_dataset(path, settings, "datasets.t.")
+        return read_dataset(path, DatasetConfig(path=name, **settings), "datasets.t.")
 
     return read
 
@@ -47,7 +48,7 @@ def cells(dataset):
 
 
 def test_the_clean_file(read):
-    dataset = read(CLEAN)
+    dataset = read(CLEAN, missing="fill")
     assert dataset.table.names == NAMES
     assert cells(dataset)[:2] == [["007", 1250.5, 34, "Süd", "None"], ["012", -3.25, None, "NA", "Some"]]
     assert "age (1)" in dataset.notes[0] and "pain (1)" in dataset.notes[1]
@@ -177,7 +178,7 @@ def test_a_constant_column_gets_a_note(read):
 def test_numbers_survive_either_convention(tmp_path_factory, numbers, marks):
     path = tmp_path_factory.getbasetemp() / "numbers.csv"
     pd.DataFrame({"x": numbers, "y": 0.5}).to_csv(path, index=False, sep=marks[0], decimal=marks[1])
-    assert read_dataset(path, {}).table.values[:, 0].tolist() == numbers
+    assert read_dataset(path, DatasetConfig(path="")).table.values[:, 0].tolist() == numbers
 
 
 @pytest.mark.parametrize("make", [synthetic.diabetes, synthetic.shapes])

@@ -13,6 +13,7 @@ from clusterline.bundles import to_json
 from clusterline.clustering.rules import Rule, SavedRule, flatten, restore_rule, unflatten
 from clusterline.errors import InputError
 from clusterline.features.scaling import Scaling
+from clusterline.table.dataset import Reading
 from clusterline.table.table import Column
 
 FORMAT_VERSION = 2
@@ -22,7 +23,7 @@ FORMAT_VERSION = 2
 class SavedModel:
     method: str
     columns: list[Column]
-    reading: dict[str, Any]
+    reading: Reading
     scaling: Scaling
     rule: Rule
 
@@ -35,8 +36,8 @@ def model_files(model: SavedModel) -> dict[str, bytes]:
         "format_version": FORMAT_VERSION,
         "method": model.method,
         "columns": [asdict(column) for column in model.columns],
-        "reading": model.reading,
-        "scaling": vars(model.scaling),
+        "reading": model.reading.model_dump(),
+        "scaling": model.scaling.saved(),
         "rule": rule,
         "arrays_sha256": hashlib.sha256(buffer.getvalue()).hexdigest(),
     }
@@ -65,8 +66,8 @@ def load_model(folder: Path) -> SavedModel:
         return SavedModel(
             facts["method"],
             [Column(**column) for column in facts["columns"]],
-            facts["reading"],
-            Scaling(**{name: np.array(values, float) for name, values in facts["scaling"].items()}),
+            Reading.model_validate(facts["reading"]),
+            Scaling.from_saved(facts["scaling"]),
             restore_rule(_saved_rule(facts, dict(arrays))),
         )
     except InputError:

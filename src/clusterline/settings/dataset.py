@@ -5,7 +5,13 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from clusterline.settings.section import Section, about
-from clusterline.settings.values import ColumnName, Columns, Encoding, NaValues, Text
+from clusterline.settings.values import Answers, ColumnName, Columns, Encoding, NaValues, Separator, Text
+
+Missing = Literal["skip", "fill", "drop", "error"]
+Transform = Literal["log", "sqrt"]
+
+# The keys that only scaling reads, so that a change to them need not read the file again.
+PREPARING = {"scale", "transform"}
 
 
 class DatasetConfig(Section):
@@ -18,9 +24,19 @@ class DatasetConfig(Section):
     ignore: Columns = about("Columns to leave out.", [])
     categorical: Columns = about("Columns that are categories although they hold numbers.", [])
     numeric: Columns = about("Columns that are numbers although they look like codes (007).", [])
+    ordinal: dict[ColumnName, Answers] = about("Ordered answers: `{column: [lowest, ..., highest]}`.", {})
+    multiple: dict[ColumnName, Separator] = about(
+        'Columns with several answers in a cell, and what parts them: `{column: ";"}`.', {}
+    )
+    dummies: dict[Text, Columns] = about("Columns of 0 and 1 that spell one variable: `{variable: [columns]}`.", {})
+    transform: dict[ColumnName, Transform] = about("For skewed amounts, before scaling: `{column: log}`.", {})
+    describe: Columns = about("Columns that are shown by cluster, and never clustered on.", [])
+    row_weights: ColumnName | None = about("The column that weighs shares, profiles and tests, but not the fit.", None)
     names: list[Text] | None = about("Names for all columns, by position. They replace any header.", None)
     na_values: NaValues = about("More values that mean missing: a list for all columns, or `{column: values}`.", [])
-    missing: Literal["fill", "drop", "error"] = about("`fill` uses the median, or a category of its own.", "fill")
+    missing: Missing = about(
+        "`skip` judges a row on the cells that it has; `fill` uses the median, or a category of its own.", "skip"
+    )
     scale: Literal["zscore", "none"] = about("How number columns are scaled.", "zscore")
     header: bool | None = about("Whether the first row holds names. Default: detected.", None)
     sheet: Text | None = about("The sheet of a workbook that has several.", None)

@@ -66,6 +66,12 @@ def _check_encoding(name: str) -> str:
         raise ValueError(f'"{name}" is not a known encoding; examples are cp1250 and shift_jis') from None
 
 
+def _check_answers(answers: list[str]) -> list[str]:
+    if len(set(answers)) < max(2, len(answers)):
+        raise ValueError("list two or more answers, lowest first, each once")
+    return answers
+
+
 def _not_one(count: int) -> int:
     if count == 1:
         raise ValueError("use 2 or more, or 0 to skip this check")
@@ -78,6 +84,8 @@ def _text(value: Any) -> Any:
 
 Text = Annotated[str, BeforeValidator(_text)]
 Name = Annotated[Text, AfterValidator(_check_name)]
+Answers = Annotated[list[Text], AfterValidator(_check_answers)]
+Separator = Annotated[str, Field(min_length=1, max_length=10)]
 Count = Annotated[int, Field(ge=1)]
 Counts = Annotated[list[Count], Field(min_length=1), BeforeValidator(_expand), AfterValidator(lambda v: sorted(set(v)))]
 Positive = Annotated[float, Field(gt=0, lt=1e100)]

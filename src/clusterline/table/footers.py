@@ -20,7 +20,9 @@ def refuse_foreign_rows(cells: list[pa.ChunkedArray], names: list[str] | None) -
         if (row := pc.index(copies, True).as_py()) >= 0:
             raise InputError(f"row {row + 1} repeats the header. Remove it.")
     for row in range(max(2, rows - 4), rows):
-        (first, column), *others = ((text, column) for column in cells if (text := column[row].as_py()))
+        if not (filled := [(text, column) for column in cells if (text := column[row].as_py())]):
+            continue
+        (first, column), *others = filled
         remark = not others and len(cells) > 2 and column is cells[0] and (first.count(" ") > 2 or first[0] in "*#")
         if (remark or _SUMMARY.fullmatch(first)) and pc.sum(pc.equal(column, first)).as_py() == 1:
             raise InputError(f'row {row + 1} ("{first[:40]}") looks like a total or a note, not data. Remove it.')

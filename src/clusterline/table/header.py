@@ -3,71 +3,92 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import reduce
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from clusterline.errors import InputError, counted, listed
+from clusterline.settings.dataset import DatasetConfig
 from clusterline.table.footers import refuse_foreign_rows
 from clusterline.table.numbers import NOT_AVAILABLE, is_number
-from clusterline.table.sheets import Sheet
+from clusterline.table.sheet import Cells, Declared, Sheet
 
 Row = tuple[str, ...]
+
+# The header is judged on at most this many rows and cells.
+TOP_ROWS, TOP_CELLS = 1000, 100_000
 
 
 @dataclass
 class Grid:
     names: list[str]
-    cells: list[pa.ChunkedArray]
-    categorical: set[int]
+    cells: list[Cells]
+    declared: dict[int, Declared]
     header: list[str] | None  # as in the file, whereas `names` may come from the config
     notes: list[str]
 
 
-def find_grid(sheet: Sheet, settings: Mapping[str, Any]) -> Grid:
-    """Drop empty rows and any title, and split the header from the data."""
-    cells, names, notes = sheet.cells, sheet.names, []
+class Header(NamedTuple):
+    end: int  # the first row below the header and its extra rows
+    names: list[str] | None
+    wording: Row = ()
+
+
+def find_grid(sheet: Sheet, config: DatasetConfig, expected: Iterable[str] = ()) -> Grid:
+    """Drop any title and empty margins, and split the header from the data. `expected` are likely names."""
+    cells, names, declared, notes = sheet.cells, sheet.names, sheet.declared, []
     if not cells:
         raise InputError("is empty.")
     if names is None:
-        filled = reduce(np.add, (np.asarray(pc.not_equal(column, "")).astype(np.int32) for column in cells))
-        cells = [column.filter(filled > 0) if not filled.all() else column for column in cells]
-        used = [j for j, column in enumerate(cells) if pc.any(pc.not_equal(column, "")).as_py()] or [0]
-        cells = cells[used[0] : used[-1] + 1]  # without the empty margins
-        top = list(zip(*(column[:1000].to_pylist() for column in cells), strict=True))
-        start, header = _data_start(top, sheet.skipped, settings)
-        names = None if header is None else list(top[header])
-        cells = [column[start:] for column in cells]
-        if above := sheet.skipped + start - (header is not None):
-            notes.append(f"Skipped {counted(above, 'line')} of title or units above the data.")
+        cells, filled = _without_margins(cells)
+        first_rows = filled[: max(30, min(TOP_ROWS, TOP_CELLS // len(cells)))]
+        top = list(zip(*(column.tolist() for column in _rows_of(cells, first_rows)), strict=True))
+        header = _find_header(top, sheet.skipped, config, expected)
+        names = header.names
+        declared = {j: Declared(wording=text) for j, text in enumerate(header.wording)}
+        # An empty row among the data is a respondent who gave no answer, and keeps their row number.
+        start = filled[header.end - 1] + 1 if header.end else filled[0]
+        cells = [column[start : filled[-1] + 1] for column in cells]
+        if above := sheet.skipped + header.end - (names is not None):
+            notes.append(f"Skipped {counted(above, 'line')} of title, wording or units above the data.")
         refuse_foreign_rows(cells, names)
-        if names is None and settings.get("header") is None:
+        if names is None and config.header is None:
             notes.append("Found no header, so the first row is data. If it is not, set header: true.")
     if len(cells[0]) == 0:
         raise InputError("has no rows of data.")
-    given = settings.get("names")
-    if given and len(given) != len(cells):
-        raise InputError(f"has {counted(len(cells), 'column')}, but `names` lists {len(given)}.")
-    return Grid(_unique(given or names or [""] * len(cells)), cells, sheet.categorical, names and _unique(names), notes)
+    if config.names and len(config.names) != len(cells):
+        raise InputError(f"has {counted(len(cells), 'column')}, but `names` lists {len(config.names)}.")
+    return Grid(_unique(config.names or names or [""] * len(cells)), cells, declared, names and _unique(names), notes)
 
 
-def _data_start(top: list[Row], skipped: int, settings: Mapping[str, Any]) -> tuple[int, int | None]:
-    """The first row of data, and the header's row if there is one."""
-    if not top:
+def _without_margins(cells: list[Cells]) -> tuple[list[Cells], np.ndarray]:
+    """The columns from the first to the last that hold something, and the rows that do."""
+    filled, used = np.zeros(len(cells[0]), bool), []
+    for j, column in enumerate(cells):
+        if (present := np.asarray(pc.binary_length(column)) > 0).any():
+            filled |= present
+            used.append(j)
+    if not used:
         raise InputError("is empty.")
-    if settings.get("header") is False:
-        return 0, None
+    return cells[used[0] : used[-1] + 1], np.flatnonzero(filled)
+
+
+def _rows_of(cells: list[Cells], rows: np.ndarray) -> list[np.ndarray]:
+    return [column[: rows[-1] + 1].to_numpy()[rows] for column in cells]
+
+
+def _find_header(top: list[Row], skipped: int, config: DatasetConfig, expected: Iterable[str]) -> Header:
+    if config.header is False:
+        return Header(0, None)
     first = next((i for i, row in enumerate(top[:30]) if not _is_title(row)), 0)
-    known = [settings.get("label"), settings.get("id"), *settings.get("expected", [])]
+    known = [config.label, config.id, *expected]
     mentioned = {name.casefold() for name in known if isinstance(name, str) and not is_number(name)}
-    named = not settings.get("names") and any(cell.casefold() in mentioned for cell in top[first])
+    named = not config.names and any(cell.casefold() in mentioned for cell in top[first])
     verdict = named or _is_header(top[first], top[first + 1 :])
-    if settings.get("header") and not verdict:
+    if config.header and not verdict:
         # A header with many blank names passes for a title.
         first, verdict = first - (first > 0 and verdict is False), True
     if verdict is None or (not verdict and first + skipped):
@@ -76,20 +97,20 @@ def _data_start(top: list[Row], skipped: int, settings: Mapping[str, Any]) -> tu
             "Set header: true or header: false."
         )
     if not verdict:
-        return first, None
-    below = top[first + 2 :]
+        return Header(first, None)
+    names, below = list(top[first]), top[first + 2 :]
     if below and below[0][0].startswith('{"ImportId"'):  # Qualtrics adds two rows to its header
-        return first + 3, first
+        return Header(first + 3, names, top[first + 1])
     if below and _is_units(top[first + 1]):
-        return first + 2, first
-    if len(below) >= 20 and not settings.get("header"):
+        return Header(first + 2, names)
+    if len(below) >= 20 and not config.header:
         votes = Counter(map(_vote, top[first + 1], zip(*below, strict=True)))
         if votes["name"] + votes["unseen"] >= (2 if votes["name"] else 3) and not votes["number"] + votes["seen"]:
             raise InputError(
                 f"{listed(top[first + 1], 4)} looks like a second header row. Remove it, or set header: true if "
                 "it is data."
             )
-    return first + 1, first
+    return Header(first + 1, names)
 
 
 def _is_title(row: Row) -> bool:

@@ -15,7 +15,7 @@ LARGEST = 1e100  # sums of squares of such numbers still fit in a float
 @dataclass(frozen=True)
 class Column:
     name: str
-    levels: list[str] | None = None  # None for numbers; "" is the missing category
+    levels: list[str] | None = None  # None for numbers; "" is the category of blanks under `missing: fill`
     code_like: bool = False  # few whole numbers, which can also be matched like categories
     order: list[str] | None = None  # an ordinal's answers, lowest first; its cells are the numbers 1, 2, ...
     source: str | None = None  # for a flag, the column of several answers that it came from
@@ -27,12 +27,14 @@ class Column:
 
     def show(self, value: float) -> float | str:
         """A cell as the user knows it."""
-        return float(value) if self.levels is None else self.levels[int(value)] or MISSING
+        if self.levels is None:
+            return float(value)
+        return MISSING if np.isnan(value) else self.levels[int(value)] or MISSING
 
 
 @dataclass(frozen=True)
 class Table:
-    values: np.ndarray  # (rows, columns); NaN is a missing number, -1 a category unknown to the model
+    values: np.ndarray  # (rows, columns); NaN is a blank, -1 a category unknown to the model
     columns: list[Column]
     classes: np.ndarray | None = None  # (rows,) from 0; -1 where the label is missing
 
@@ -70,8 +72,24 @@ def find_column(wanted: str | int, names: list[str], key: str) -> int:
     raise InputError(f'no column "{wanted}" ({key}). {suggestion(wanted, names)}')
 
 
+class ColumnIndex:
+    """`find_column` for many look-ups among many names."""
+
+    def __init__(self, names: list[str]) -> None:
+        self.names, self.places = names, {name: j for j, name in enumerate(names)}
+
+    def find(self, wanted: str | int, key: str) -> int:
+        if isinstance(wanted, str) and wanted in self.places:
+            return self.places[wanted]
+        if isinstance(wanted, int) and 1 <= wanted <= len(self.names) and str(wanted) not in self.places:
+            return wanted - 1
+        return find_column(wanted, self.names, key)
+
+
 def looks_like_codes(numbers: np.ndarray) -> bool:
     # The first rows nearly always settle it, without sorting the whole column.
+    if (numbers[:50] % 1 > 0).any():
+        return False
     parts = (np.unique(part[~np.isnan(part)]) for part in (numbers[:1000], numbers))
     return all(len(distinct) <= MOST_CODES and not (distinct % 1).any() for distinct in parts)
 

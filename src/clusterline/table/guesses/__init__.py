@@ -1,0 +1,1 @@
+"""What `init` can tell of an unknown table. Each module makes one kind of guess."""

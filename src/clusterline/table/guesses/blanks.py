@@ -1,0 +1,42 @@
+"""Words and codes that stand for a blank."""
+
+from collections.abc import Collection
+
+import pyarrow.compute as pc
+
+from clusterline.table.guesses.looks import Look
+from clusterline.table.guesses.words import is_no_answer
+from clusterline.table.numbers import NOT_AVAILABLE, are_numbers
+from clusterline.table.ratings import far_codes, scale_codes, tally
+from clusterline.table.table import MOST_CODES
+
+
+def words_among_numbers(look: Look) -> list[str]:
+    """Such as `Don't know` among ages, or a code that the file labels so without declaring it missing."""
+    reader = look.reader
+    labelled = [code for code, label in reader.declared(look.j).labels.items() if is_no_answer(label)]
+    if reader.holds_plain_numbers(look.j):
+        return labelled
+    texts = pc.unique(look.present)
+    words = texts.filter(~are_numbers(texts))[:100].to_pylist()
+    return labelled + sorted(word for word in words if word.lower() not in NOT_AVAILABLE and is_no_answer(word))
+
+
+def codes_among_numbers(looks: Collection[Look]) -> dict[int, list[str]]:
+    few = {look.j: tally(look.known) for look in looks if len(look.levels) <= MOST_CODES and look.whole}
+    beside_scales = scale_codes(few)
+    codes = {look.j: {*beside_scales.get(look.j, []), *far_codes(look.known)} for look in looks if len(look.levels)}
+    return {j: [str(code) for code in sorted(found)] for j, found in codes.items() if found}
+
+
+def marks_among_categories(look: Look, file_has_blanks: bool) -> list[str]:
+    """`?` and `n/a`, and the NA that R writes for a blank. `None` is an answer, and NA among codes is a place."""
+    if look.reader.declared(look.j).categorical:
+        return []
+    texts = list(look.answers) or pc.unique(look.present)[:1000].to_pylist()
+    marks = [text for text in texts if text.lower() in NOT_AVAILABLE - {"none", "-", "--"}]
+    others = [text for text in texts if text not in marks]
+    among_codes = any(text.isupper() and text.isalpha() and 2 <= len(text) <= 3 for text in others)
+    return sorted(
+        mark for mark in marks if mark.lower() != "na" or not (among_codes or file_has_blanks or mark == "Na")
+    )
