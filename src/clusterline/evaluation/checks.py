@@ -1,26 +1,52 @@
-"""Are a run's clusters real? Both checks, for each of its clusterings."""
+"""Are a run's clusters real? Both checks and the verdict, for each of its clusterings."""
 
 from collections.abc import Callable
-from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
 
 from clusterline.clustering.runs import Run
+from clusterline.distances.metric import column_weights
+from clusterline.evaluation.artefacts import copied_column, original_rows
 from clusterline.evaluation.refitting import Refitter
 from clusterline.evaluation.stability import cluster_stability
-from clusterline.evaluation.structure import compare_with_references, structureless_like
+from clusterline.evaluation.structure import References
+from clusterline.evaluation.verdict import DISSOLVED, STABLE, Checks, Gaps, Verdict
 from clusterline.table.table import Table
 
 
 def check_run(
-    features: Table, run: Run, resamples: int, references: int, tell: Callable[[str], None]
-) -> dict[str, Any]:
-    results: dict[str, Any] = {}
-    seed, source = run.settings["seed"], None
-    for name, model in run.models.items():
-        tell(f"refitting {name}")
-        refit, results[name] = Refitter(run.settings_of(name)), {}
-        if resamples:
-            results[name]["stability"] = cluster_stability(features, model.labels, refit, resamples, seed)
-        if references and len(model.centres) > 1:
-            source = source or structureless_like(features, model.distance, seed)
-            results[name]["structure"] = compare_with_references(features, model, source, refit, references, seed)
+    features: Table, run: Run, resamples: int, references: int, tell: Callable[[str], None] = lambda message: None
+) -> dict[str, Checks]:
+    """A verdict needs two clusters, and either check. Without `references` it cannot be `natural`."""
+    if not run.models or not (resamples or references):
+        return {}
+    weights, refits = column_weights(run.settings.weights, features.names), {n: Refitter.of(run, n) for n in run.models}
+    largest = refits[list(refits)[-1]]
+    rows = original_rows(features)
+    repeats = len(features) - len(rows)
+    table = features.take(rows) if repeats else features
+    twins, results = None, {}
+    with threadpool_limits(1, "blas"):  # the last digits of a product vary with its threads
+        for name, model in run.models.items():
+            tell(f"refitting {name}")
+            labels, refit = model.labels[rows], refits[name]
+            stability = cluster_stability(table, labels, refit, resamples, run.seed) if resamples else None
+            verdict = None
+            if len(model.centres) > 1:
+                twins = twins or (References(table, weights, largest, references, run.seed) if references else None)
+                gaps = twins.compare(model, labels, refit) if twins else None
+                verdict = judge(gaps, stability, copied_column(table, labels, weights), repeats)
+            results[name] = Checks(stability=None if stability is None else stability.tolist(), verdict=verdict)
     return results
+
+
+def judge(gaps: Gaps | None, stability: np.ndarray | None, copies: str | None = None, repeats: int = 0) -> Verdict:
+    """The least stable cluster speaks for the clustering, however small it is."""
+    lowest = None if stability is None or np.isnan(stability).all() else float(np.nanmin(stability))
+    verdict = Verdict(word="arbitrary", gaps=gaps, lowest_stability=lowest, copies=copies, repeats=repeats)
+    if gaps and gaps.found and not copies and (lowest is None or lowest >= DISSOLVED):
+        return verdict.model_copy(update={"word": "natural"})
+    if lowest is not None and lowest >= STABLE:
+        return verdict.model_copy(update={"word": "reproducible"})
+    return verdict

@@ -2,12 +2,9 @@
 
 import numpy as np
 
-from clusterline.evaluation.indices import overlaps
+from clusterline.distances.partitions import overlaps
 from clusterline.evaluation.refitting import Refitter
 from clusterline.table.table import Table, sample_rows
-
-# Drawn without replacement: repeated rows would look like dense spots to DBSCAN.
-SHARE = 0.8
 
 
 def cluster_stability(features: Table, labels: np.ndarray, refit: Refitter, resamples: int, seed: int) -> np.ndarray:
@@ -15,13 +12,23 @@ def cluster_stability(features: Table, labels: np.ndarray, refit: Refitter, resa
     rng, count = np.random.default_rng(seed), int(labels.max()) + 1
     totals, tries = np.zeros(count), np.zeros(count)
     for _ in range(resamples if count > 1 else 0):
-        rows = sample_rows(len(labels), refit.rows(int(np.ceil(SHARE * len(labels)))), rng)
-        sizes = np.bincount(labels[rows], minlength=count)
-        tries += sizes > 0
-        if model := refit(features.take(rows), int(rng.integers(2**31))):
-            old, new, shared = overlaps(labels[rows], model.labels)
-            jaccard = (new > 0) * shared / (sizes[old] + np.bincount(model.labels)[new] - shared)
-            best = np.zeros(count)
-            np.maximum.at(best, old, jaccard)
-            totals += best
+        drawn = _resample(len(labels), refit, rng)
+        rows, firsts = np.unique(drawn, return_index=True)
+        tries += np.bincount(labels[rows], minlength=count) > 0
+        if model := refit(features.take(drawn), int(rng.integers(2**31))):
+            totals += _best_overlaps(labels[rows], model.labels[firsts], count)
     return np.divide(totals, tries, out=np.full(count, np.nan), where=tries > 0)[1:]
+
+
+def _resample(rows: int, refit: Refitter, rng: np.random.Generator) -> np.ndarray:
+    """Half of the rows, or a bootstrap sample where the method needs the table's own density."""
+    if refit.needs_all_rows:
+        return np.sort(rng.integers(rows, size=rows))
+    return sample_rows(rows, refit.rows((rows + 1) // 2), rng)
+
+
+def _best_overlaps(old: np.ndarray, new: np.ndarray, count: int) -> np.ndarray:
+    a, b, shared = overlaps(old, new)
+    best = np.zeros(count)
+    np.maximum.at(best, a, (b > 0) * shared / (np.bincount(old)[a] + np.bincount(new)[b] - shared))
+    return best

@@ -1,80 +1,93 @@
-"""Are the clusters better separated than what the same method finds in structureless tables?
+"""Do the clusters stand further apart than those that the same method finds in tables without groups?"""
 
-Two measures, because compact clusters and winding ones show differently: the silhouette, and the
-leak, which is the share of links between near neighbours that cross a cluster border, over the share
-that random labels would give.
-"""
-
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from clusterline.clustering.model import Model
-from clusterline.distances.metric import Distance
-from clusterline.distances.neighbours import nearest_neighbours
-from clusterline.distances.tree import build_tree
-from clusterline.evaluation.reference import Structureless
+from clusterline.distances.gaps import NEIGHBOURS, leak, separations
+from clusterline.evaluation.reference import Structureless, several_valued
 from clusterline.evaluation.refitting import Refitter
-from clusterline.evaluation.silhouette import silhouette
+from clusterline.evaluation.verdict import Gaps
+from clusterline.features.embedding import embed
 from clusterline.table.table import Table, sample_rows
 
-Sample = tuple[np.ndarray, np.ndarray, Distance]  # rows, their labels, and the distance
-
-ROWS, NEIGHBOURS = 2000, 10
-# A silhouette must beat the references' mean by this many of their deviations, and by the margin.
-DEVIATIONS, MARGIN = 3, 0.03
-# Below this silhouette, clusters overlap so much that the structure is called weak.
-CLEAR = 0.25
+ROWS, FEWEST_ROWS = 2000, 500
+# The separation must beat every reference's by this share, plus the second over the root of the rows.
+MARGIN, CHANCE = 0.04, 1.0
 # A leak must be under the limit, and under this share of the lowest among the references.
 LEAK_LIMIT, LEAK_SHARE = 0.03, 1 / 3
 # One cluster with a few stray rows beside it is not structure.
 SMALLEST_REST = 0.03
+MOST_CLUSTERS = 50
 
 
-def structureless_like(features: Table, distance: Distance, seed: int) -> Structureless:
-    return Structureless(features.take(sample_rows(len(features), 5000, seed)), distance)
+@dataclass(frozen=True)
+class Sample:
+    """A table, and the part of it on which gaps are measured."""
+
+    table: Table
+    rows: np.ndarray
+    weights: np.ndarray
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        return embed(self.table.take(self.rows), self.weights).points
+
+    def separation(self, labels: np.ndarray) -> float:
+        """The clusters' geometric mean, by size; 0 without two clusters."""
+        labels = labels[self.rows]
+        clusters = np.unique(labels[labels > 0])[:MOST_CLUSTERS]
+        if len(clusters) < 2:
+            return 0.0
+        groups, stray = np.searchsorted(clusters, labels), ~np.isin(labels, clusters)
+        if stray.any():  # leaving out the rows between clusters would make gaps where there are none
+            centres = np.array([self.points[labels == cluster].mean(axis=0) for cluster in clusters])
+            groups[stray] = ((centres**2).sum(axis=1) - 2 * self.points[stray] @ centres.T).argmin(axis=1)
+        apart = np.maximum(separations(self.points, groups), 1e-9)
+        return float(np.exp(np.average(np.log(apart), weights=np.bincount(groups))))
+
+    def leak(self, model: Model | None, labels: np.ndarray) -> float:
+        """1 without two clusters."""
+        rows = self.rows[labels[self.rows] > 0]
+        if model is None or len(np.unique(labels[rows])) < 2:
+            return 1.0
+        return leak(self.table.values[rows], labels[rows], model.distance)
 
 
-def compare_with_references(
-    features: Table, model: Model, source: Structureless, refit: Refitter, references: int, seed: int
-) -> dict[str, Any]:
-    """The measures for the table and its references, and `found`: "silhouette", "leak", "weak" or None."""
-    # The time grows with columns times rows squared.
-    most = int(np.clip((1e8 / len(features.columns)) ** 0.5, 500, ROWS))
-    rng, rows = np.random.default_rng(seed), refit.rows(len(features), most)
-    own, others = _sample(features, model, min(rows, most), seed), []
-    for _ in range(references):
-        table = source.draw(rows, rng)
-        others.append(_sample(table, refit(table, int(rng.integers(2**31))), most, seed))
-    score, *scores = (silhouette(*one, most, seed)[0] if one else 0.0 for one in (own, *others))
-    noise = max(float(np.std(scores, ddof=1)), 0.1 / rows**0.5)  # a few references can agree by luck
-    needed = max(float(np.mean(scores)), 0) + max(MARGIN, DEVIATIONS * noise)
-    result = {"found": None, "silhouette": score, "reference_silhouette": np.mean(scores), "needed_silhouette": needed}
-    if np.bincount(model.labels)[2:].sum() < SMALLEST_REST * len(features):
-        return result
-    if score > max(needed, CLEAR):
-        return result | {"found": "silhouette"}
-    if rows >= 10 * NEIGHBOURS and (leak := _leak(own)) < LEAK_LIMIT:
-        leaks = [_leak(other) for other in others]
-        if leak < LEAK_SHARE * min(leaks):
-            return result | {"found": "leak", "leak": leak, "reference_leak": np.mean(leaks)}
-    return result | {"found": "weak" if score > needed else None}
+class References:
+    """A table's structureless twins, which all of a run's clusterings are compared with."""
 
+    def __init__(self, features: Table, weights: np.ndarray, refit: Refitter, count: int, seed: int) -> None:
+        most = int(np.clip((1e8 / len(features.columns)) ** 0.5, FEWEST_ROWS, ROWS))
+        rows, rng = refit.rows(len(features), most), np.random.default_rng(seed)
+        self.own = Sample(features, sample_rows(len(features), min(rows, max(most, 10 * (refit.k or 0))), rng), weights)
+        like = features.take(self.own.rows)
+        sources = [Structureless(like), *([Structureless(like, choices=True)] if len(several_valued(like)) else [])]
+        tables = (sources[i % len(sources)].draw(rows, rng) for i in range(count))
+        self.twins = [Sample(table, sample_rows(rows, len(like), rng), weights) for table in tables]
+        self.seed = seed
 
-def _sample(table: Table, model: Model | None, most: int, seed: int) -> Sample | None:
-    """Some clustered rows; None without two clusters, which counts as a silhouette of 0 and a leak of 1."""
-    if model is None:
-        return None
-    rows = sample_rows(len(table), most, seed)
-    rows = rows[model.labels[rows] > 0]
-    return (table.values[rows], model.labels[rows], model.distance) if len(set(model.labels[rows])) > 1 else None
-
-
-def _leak(sample: Sample | None) -> float:
-    if sample is None:
-        return 1.0
-    values, labels, distance = sample
-    tree = build_tree(values, distance)
-    near, labels = nearest_neighbours(tree, min(NEIGHBOURS + 1, len(labels))).points[:, 1:], labels[tree.rows]
-    by_chance = 1 - ((np.bincount(labels) / len(labels)) ** 2).sum()
-    return float((labels[near] != labels[:, None]).mean() / by_chance)
+    def compare(self, model: Model, labels: np.ndarray, refit: Refitter) -> Gaps:
+        """`labels` are the model's, for the rows of the table that was given."""
+        refits = [refit(twin.table, self.seed + i) for i, twin in enumerate(self.twins)]
+        others = [(twin, other) for twin, other in zip(self.twins, refits, strict=True) if other]
+        # Where the method finds nothing in a twin, the table still has to beat a plain cut through an even spread.
+        plain = 0.0 if len(others) == len(self.twins) and all(len(other.centres) > 1 for _, other in others) else 3.2
+        highest = max([plain, *(twin.separation(other.labels) for twin, other in others)])
+        gaps = Gaps(
+            separation=self.own.separation(labels),
+            reference_separation=highest,
+            needed_separation=highest * (1 + MARGIN + CHANCE / len(self.own.rows) ** 0.5),
+            lopsided=bool(np.bincount(labels)[2:].sum() < SMALLEST_REST * len(labels)),
+        )
+        if gaps.lopsided:
+            return gaps
+        if gaps.separation > gaps.needed_separation:
+            return gaps.model_copy(update={"found": "separation"})
+        if len(self.own.rows) < 10 * NEIGHBOURS or (own := self.own.leak(model, labels)) >= LEAK_LIMIT:
+            return gaps
+        lowest = min([1.0, *(twin.leak(other, other.labels) for twin, other in others)])
+        found = "leak" if own < LEAK_SHARE * lowest else None
+        return gaps.model_copy(update={"leak": own, "reference_leak": lowest, "found": found})

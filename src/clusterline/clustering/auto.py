@@ -1,0 +1,164 @@
+"""`method: auto`: several methods vote for each k, and one clustering is returned. It never sees the classes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from clusterline.clustering import rules
+from clusterline.clustering.consensus import winding
+from clusterline.clustering.consensus.choice import Judge, safest
+from clusterline.clustering.consensus.panel import Panel, Vote
+from clusterline.clustering.consensus.reasons import noise_note, reason
+from clusterline.clustering.consensus.rule import AutoRule, Origin, copy_of
+from clusterline.clustering.consensus.view import View, view_of
+from clusterline.clustering.distinct import first_distinct, require_distinct
+from clusterline.clustering.model import Details, Model, centres_of, number_clusters
+from clusterline.distances.metric import Distance, chosen_distance, column_weights
+from clusterline.errors import NoClusteringError
+from clusterline.features.embedding import embed
+from clusterline.machine import on_threads
+from clusterline.settings.runs import AutoRun
+from clusterline.table.table import Table, sample_rows
+
+PANEL_ROWS, PANEL_CELLS, FEWEST_PANEL_ROWS = 1500, 5_000_000, 300
+MOST_CLUSTERS, ROWS_PER_CLUSTER = 12, 8
+# A cluster needs this many rows, and this share of them.
+HANDFUL, HANDFUL_SHARE = 5, 0.005
+# The report shows how the clusters split up to this k, or to just past the chosen one.
+LADDER = 6
+# A column carries the groups if they explain this share as much of it as of the most telling one.
+CARRYING = 1 / 3
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """The panel's votes on a sample of the rows."""
+
+    sample: Table
+    rows: np.ndarray
+    view: View
+    votes: dict[int, Vote]
+
+
+def distance_for(features: Table, settings: AutoRun) -> Distance:
+    return chosen_distance(features, None, settings.weights, "euclidean")
+
+
+def restore_rule(saved: rules.SavedRule) -> AutoRule:
+    inner, numbers = rules.restore_rule(saved.inner[0]), np.array(saved.facts["clusters"], np.int64)
+    return AutoRule(saved.facts["origin"], saved.arrays["limits"], inner, numbers)
+
+
+def fit(features: Table, settings: AutoRun, k: int | None = None, seed: int = 0) -> Model:
+    features, weights = replace(features, classes=None), column_weights(settings.weights, features.names)
+    asked = [k] if k else settings.k
+    with threadpool_limits(1, "blas"):  # the last digits of a product vary with its threads
+        hearing = _hear(features, weights, asked, seed, usual=True)
+        view, judge = hearing.view, Judge(hearing.view, seed)
+        votes = {k: vote for k, vote in hearing.votes.items() if asked is None or k in asked}
+        merits = {k: judge.merit(vote, k) for k, vote in votes.items()}
+        k = safest(votes, merits)
+        origin: Origin = "consensus"
+        groups = votes[k].groups
+        measured = view.cells.width == np.count_nonzero(view.weights)
+        if measured and judge.only_slices(groups) and (crisp := judge.crisp_mixture(votes)):
+            origin, k, groups = "mixture", crisp, votes[crisp].tied.labels
+        rule = _rule_for(hearing, groups, origin, exact=len(votes) == 1)
+        if dense := _dense_rule(features, view.weights, (min(votes), max(votes)), seed):
+            labels = dense.assign(hearing.sample.values)
+            silhouette = judge.silhouette(labels - 1)
+            if winding.beats_compact(labels, groups, embed(hearing.sample, view.weights).points, silhouette):
+                rule, k = dense, min(votes, key=lambda other: abs(other - labels.max()))
+        model = _model(features, rule, view.weights)
+        own = model.labels[hearing.rows]
+        details = Details(
+            reason=reason(rule.origin, k, merits, len(votes[k].opinions)),
+            agreement=votes[k].agreement(own - 1),
+            carrying=_carrying(hearing.sample, view.weights, own),
+            notes=noise_note(weights, view.weights),
+        )
+        others = [other for other in hearing.votes if other <= max(LADDER, k + 1) and other != k]
+        ladder = {} if rule.origin != "consensus" else {other: _rung(features, hearing, other) for other in others}
+    return replace(model, details=details, ladder=ladder)
+
+
+def refit(features: Table, settings: AutoRun, original: Model, seed: int) -> Model:
+    """As many clusters as the original has, found in the same way."""
+    assert isinstance(original.rule, AutoRule)
+    features, weights = replace(features, classes=None), column_weights(settings.weights, features.names)
+    k, origin = len(original.centres), original.rule.origin
+    with threadpool_limits(1, "blas"):
+        if origin == "density":
+            weights = weights * original.distance.used
+            if rule := _dense_rule(features, weights, (2, max(k, MOST_CLUSTERS)), seed, anyway=True):
+                return _model(features, rule, weights)
+            raise NoClusteringError("These rows hold no dense clusters.")
+        hearing = _hear(features, weights, [k], seed, usual=False)
+        groups = hearing.votes[k].tied.labels if origin == "mixture" else hearing.votes[k].groups
+        return _model(features, _rule_for(hearing, groups, origin, exact=True), hearing.view.weights)
+
+
+def _hear(features: Table, weights: np.ndarray, asked: list[int] | None, seed: int, usual: bool) -> Hearing:
+    """With `usual` the default range is heard too, so that fixing k gives the clusters that the report showed."""
+    least = min(asked or [2])
+    if least < 2:
+        raise NoClusteringError("auto needs a k of 2 or more.")
+    require_distinct(features.values.__getitem__, len(features), weights > 0, least)
+    size = int(np.clip(PANEL_CELLS // len(weights), FEWEST_PANEL_ROWS, PANEL_ROWS))
+    rows = sample_rows(len(features), max(size, ROWS_PER_CLUSTER * max(asked or [0])), seed)
+    distinct = len(first_distinct(features.values[rows][:, weights > 0]))
+    if distinct < least:  # the rows that differ are so rare that the sample missed them
+        rows, distinct = np.union1d(rows, first_distinct(features.values[:, weights > 0])[:least]), least
+    top = min(MOST_CLUSTERS, max(3, len(rows) // ROWS_PER_CLUSTER)) if usual else 0
+    ks = [k for k in sorted({*range(2, top + 1), *(asked or [])}) if k <= distinct]
+    sample = features.take(rows)
+    view = view_of(sample, weights, ks, seed)
+    panel = Panel(view, ks[-1], seed)
+    votes = on_threads(panel.vote, ks, 1000 * len(rows) * (len(ks) - 1))
+    return Hearing(sample, rows, view, dict(zip(ks, votes, strict=True)))
+
+
+def _handful(rows: int) -> int:
+    return min(max(HANDFUL, int(HANDFUL_SHARE * rows)), max(1, rows // 10))
+
+
+def _rule_for(hearing: Hearing, groups: np.ndarray, origin: Origin, exact: bool) -> AutoRule:
+    """With `exact` the number of clusters was asked for, so even a handful stays one."""
+    inner = copy_of(hearing.view, groups, 1 if exact else _handful(len(groups)))
+    return AutoRule(origin, hearing.view.limits, inner, np.arange(len(inner.numbers) + 1))
+
+
+def _dense_rule(
+    features: Table, weights: np.ndarray, limits: tuple[int, int], seed: int, anyway: bool = False
+) -> AutoRule | None:
+    sample = features.take(sample_rows(len(features), winding.MOST_ROWS, seed))
+    if not (anyway or winding.suits(sample, weights)):
+        return None
+    if (model := winding.dense_clusters(sample, weights, *limits, _handful(len(sample)))) is None:
+        return None
+    unlimited = np.repeat([[-np.inf], [np.inf]], len(weights), axis=1)
+    return AutoRule("density", unlimited, model.rule, np.arange(model.labels.max() + 1))
+
+
+def _numbered(features: Table, rule: AutoRule) -> tuple[np.ndarray, AutoRule]:
+    """Every row's cluster, and the rule with its clusters numbered by size."""
+    labels, numbers = number_clusters(rule.assign(features.values) - 1, len(rule.numbers) - 1)
+    return labels, replace(rule, numbers=np.append(0, numbers))
+
+
+def _model(features: Table, rule: AutoRule, weights: np.ndarray) -> Model:
+    labels, rule = _numbered(features, rule)
+    memberships, distance = rule.memberships(features.values), chosen_distance(features, None, weights, "euclidean")
+    probability = None if memberships is None else memberships.max(axis=1)
+    return Model(labels, np.nan, centres_of(features.values, labels, distance), distance, rule, probability=probability)
+
+
+def _rung(features: Table, hearing: Hearing, k: int) -> np.ndarray:
+    return _numbered(features, _rule_for(hearing, hearing.votes[k].groups, "consensus", exact=True))[0]
+
+
+def _carrying(sample: Table, weights: np.ndarray, labels: np.ndarray) -> list[str]:
+    explained = embed(sample, weights).explained(np.eye(labels.max() + 1)[labels], len(weights))
+    order = np.argsort(-explained.round(9), kind="stable")
+    return [sample.columns[j].name for j in order if explained[j] >= CARRYING * explained.max() > 0]

@@ -1,0 +1,64 @@
+"""The verdict in plain words, and the numbers behind it."""
+
+import math
+
+from clusterline.errors import counted
+from clusterline.evaluation.verdict import DISSOLVED, STABLE, Gaps, Verdict
+
+
+def verdict_sentence(verdict: Verdict) -> str:
+    parts = [_meaning(verdict)]
+    if verdict.copies:
+        parts.append(f'They only repeat the column "{verdict.copies}": the other columns hardly differ between them.')
+    if verdict.repeats:
+        rows = counted(verdict.repeats, "row repeats", "rows repeat")
+        parts.append(f"{rows} another exactly; the checks count each row once.")
+    return " ".join(parts)
+
+
+def verdict_evidence(verdict: Verdict) -> str:
+    parts = [_gaps(verdict.gaps)] if verdict.gaps else []
+    if verdict.lowest_stability is not None:
+        lowest = math.floor(100 * verdict.lowest_stability + 1e-9) / 100  # so that it never rounds up to a threshold
+        parts.append(
+            f"The least stable cluster has a stability of {lowest:.2f} (from {STABLE} a cluster comes back, and "
+            f"under {DISSOLVED} it dissolves)."
+        )
+    return " ".join(parts)
+
+
+def _meaning(verdict: Verdict) -> str:
+    gaps, tested = verdict.gaps, verdict.lowest_stability is not None
+    if verdict.word == "natural":
+        return "These are natural groups: they stand further apart than clusters do in similar tables without groups."
+    if verdict.word == "reproducible":
+        comes_back = "the same clusters come back on other rows, so they are fit to use"
+        if gaps is None:
+            return f"These clusters are reproducible: {comes_back}. Gaps between them were not tested."
+        if verdict.copies:
+            return "These clusters are reproducible, but they tell nothing new."
+        return f"These clusters are reproducible: no clear gaps were found between them, but {comes_back}."
+    if not tested:
+        return "These clusters count as arbitrary: they are not natural groups, and their stability was not tested."
+    if gaps and gaps.found and not verdict.copies:
+        return (
+            "These clusters are arbitrary as a set: there are gaps in the table, but at least one cluster dissolves "
+            "on other rows. Try fewer clusters."
+        )
+    no_gaps = "no clear gaps were found between them, and " if gaps and not gaps.found else ""
+    return f"These clusters are arbitrary: {no_gaps}not all come back on other rows. They are one way to cut the table among many."
+
+
+def _gaps(gaps: Gaps) -> str:
+    if gaps.lopsided:
+        return "This is one cluster with a few stray rows beside it."
+    if gaps.found == "leak" and gaps.leak is not None and gaps.reference_leak is not None:
+        return (
+            f"Near neighbours fall in different clusters {gaps.leak:.1%} as often as under random labels, against "
+            f"{gaps.reference_leak:.1%} or more in tables without groups."
+        )
+    return (
+        f"Neighbouring clusters lie {gaps.separation:.2f} standard deviations apart, against up to "
+        f"{gaps.reference_separation:.2f} in tables with the same columns and no groups; a gap needs over "
+        f"{gaps.needed_separation:.2f}."
+    )
