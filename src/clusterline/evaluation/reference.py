@@ -20,7 +20,7 @@ MOST_CHOICES = 12
 
 
 class Structureless:
-    """A category of several values is read as a scale in unknown order, or with `choices` as the best of several axes."""
+    """A category is read as a scale in unknown order, or with `choices` as the best of several axes."""
 
     def __init__(self, like: Table, choices: bool = False) -> None:
         self.like, self.blank = like, np.isnan(like.values)

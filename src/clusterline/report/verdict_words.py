@@ -46,7 +46,7 @@ def _meaning(verdict: Verdict) -> str:
             "on other rows. Try fewer clusters."
         )
     no_gaps = "no clear gaps were found between them, and " if gaps and not gaps.found else ""
-    return f"These clusters are arbitrary: {no_gaps}not all come back on other rows. They are one way to cut the table among many."
+    return f"These clusters are arbitrary: {no_gaps}not all come back on other rows. They are one cut among many."
 
 
 def _gaps(gaps: Gaps) -> str:
