@@ -55,7 +55,7 @@ def _projection(sample: Table, distance: Distance) -> View:
 
 def _embed(values: np.ndarray, distance: Distance) -> np.ndarray:
     """Centred columns whose squared distances follow the run's own terms. A blank sits at its column's mean."""
-    kinds, weights = distance.terms
+    kinds, weights = distance.terms.kinds, distance.terms.weights
     stretch = np.sqrt(weights) if (kinds == SQUARED).any() else weights
     numbers = distance.used & (kinds != MISMATCH)
     parts = [stretch[numbers] * values[:, numbers]]
