@@ -1,5 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
+# `make UV=uv` installs with uv, which is quicker.
+install = $(if $(UV),$(UV) pip install -q --compile-bytecode --python $(1),$(1)/bin/pip install -q)
 
 .PHONY: study test benchmark pins
 
@@ -10,20 +12,20 @@ test: $(VENV)/installed
 	$(VENV)/bin/pytest -n auto -q
 
 benchmark: $(VENV)/installed .venv-extra/installed
-	$(VENV)/bin/pip install -q -c envs/requirements.txt -r envs/benchmark.txt
+	$(call install,$(VENV)) -c envs/requirements.txt -r envs/benchmark.txt
 	$(VENV)/bin/python benchmarks/run.py $(ONLY)
 
 $(VENV)/installed: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("clusterline needs Python 3.11 or later: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install -q -r envs/requirements.txt
-	$(VENV)/bin/pip install -q --no-deps -e .
+	$(call install,$(VENV)) -r envs/requirements.txt
+	$(call install,$(VENV)) --no-deps -e .
 	touch $@
 
 # scikit-learn-extra needs Python 3.11 and NumPy 1, so it gets an environment of its own.
 .venv-extra/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-extra
-	.venv-extra/bin/pip install -q -e ".[sklearn-extra]" pytest pytest-xdist hypothesis
+	$(call install,.venv-extra) -e ".[sklearn-extra]" pytest pytest-xdist hypothesis
 	touch $@
 
 # After a change to the dependencies in pyproject.toml. Needs uv.

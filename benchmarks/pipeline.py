@@ -14,9 +14,8 @@ import yaml
 from planted import categories, frame_of, numbers
 from timing import ROOT, Row, process, reference_file, timed
 
-from clusterline.config.study import load_study
-from clusterline.pipeline import resources
-from clusterline.pipeline.plan import Plan
+from clusterline.pipeline.resources import SNAKEMAKE_MB
+from clusterline.settings.dataset import DatasetConfig
 from clusterline.table.reading import read_dataset
 
 CLUSTERLINE = (sys.executable, "-m", "clusterline")
@@ -32,7 +31,7 @@ def study() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         paths = {name: ROOT / f"data/{name}.csv" for name in ("diabetes", "shapes", "votes")}
         if complex8 := reference_file("complex8.arff"):
-            table = read_dataset(complex8, {"label": "class"}).table
+            table = read_dataset(complex8, DatasetConfig(path="", label="class")).table
             paths |= {
                 "diabetes": reference_file("synth-diabetes.csv"),
                 "shapes": Path(folder) / "complex8.csv",
@@ -120,15 +119,9 @@ def from_file() -> Iterator[Row]:
 
 
 def memory_used(folder: Path) -> float:
-    """The largest share of its declared memory that any job of a finished study used."""
-    plan = Plan(load_study(folder / "config.yaml"), ROOT / "scripts")
-    plan.folder = folder / plan.folder
-    return max(
-        float(plan.log(job).read_text().split()[-2])
-        / resources.memory_mb(plan, job, min(2, resources.threads(plan, job)))
-        for job in plan.jobs.values()
-        if job is not plan.report
-    )
+    """The largest share of its declared memory that any job of a finished study used, with Snakemake beside it."""
+    lines = (re.search(r"peak of (\d+) MB of the (\d+)", log.read_text()) for log in folder.glob("*/logs/*/*.log"))
+    return max((int(line[1]) + SNAKEMAKE_MB) / int(line[2]) for line in lines if line)
 
 
 def large() -> Iterator[list[str]]:

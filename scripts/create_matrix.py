@@ -1,16 +1,12 @@
-"""Compute the distances between all pairs of rows, unless PAM is going to sample them."""
+"""Compute the distances between all pairs of rows, unless the method is going to sample them."""
 
 import numpy as np
 
-from clusterline.pipeline.script import running
-from clusterline.distances.metric import chosen_distance
-from clusterline.distances.pairwise import distance_matrix
+from clusterline.clustering.runs import run_matrix
+from clusterline.pipeline.job import running
 from clusterline.table.dataset import load_dataset
 
-with running(snakemake.params.job) as step:
-    features = load_dataset(step.inputs["features"]).table
-    distance = chosen_distance(features, step.settings, "manhattan")
-    rows = features.values if len(features) <= step.settings["matrix_rows"] else features.values[:0]
-    matrix = distance_matrix(rows, distance, "Lower matrix_rows, so that PAM samples the table.")
-    with step.open_output() as file:
+with running(snakemake) as job:
+    matrix = run_matrix(load_dataset(snakemake.input.features).table, **snakemake.params.given)
+    with job.open(snakemake.output.matrix) as file:
         np.save(file, matrix)

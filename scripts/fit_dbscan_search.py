@@ -1,8 +1,7 @@
 """Cluster a prepared table with DBSCAN, at the best eps and MinPts."""
 
-from clusterline.pipeline.script import running
-from clusterline.clustering import dbscan_search
-from clusterline.pipeline.fitting import fit_and_publish
+from clusterline.pipeline.fitting import fit_and_write
+from clusterline.pipeline.job import running
 
-with running(snakemake.params.job) as step:
-    fit_and_publish(step, dbscan_search)
+with running(snakemake) as job:
+    fit_and_write(snakemake, job)

@@ -1,8 +1,7 @@
 """Cluster a prepared table with k-means."""
 
-from clusterline.pipeline.script import running
-from clusterline.clustering import kmeans
-from clusterline.pipeline.fitting import fit_and_publish
+from clusterline.pipeline.fitting import fit_and_write
+from clusterline.pipeline.job import running
 
-with running(snakemake.params.job) as step:
-    fit_and_publish(step, kmeans)
+with running(snakemake) as job:
+    fit_and_write(snakemake, job)

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from clusterline.pipeline.script import running
-from clusterline.clustering import pam
-from clusterline.pipeline.fitting import fit_and_publish
+from clusterline.pipeline.fitting import fit_and_write
+from clusterline.pipeline.job import running
 
-with running(snakemake.params.job) as step:
-    fit_and_publish(step, pam, matrix=np.load(step.inputs["matrix"]))
+with running(snakemake) as job:
+    fit_and_write(snakemake, job, matrix=np.load(snakemake.input.matrix))

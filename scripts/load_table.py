@@ -1,17 +1,19 @@
 """Read the user's file, downloading it first if need be."""
 
-from pathlib import Path
+from clusterline.table.own_cells import write_cells
 
-from clusterline.pipeline.script import running
+from clusterline.pipeline.job import running
 from clusterline.table.dataset import write_dataset
 from clusterline.table.download import fetch
-from clusterline.table.reading import read_dataset
+from clusterline.table.reading import read_with_cells
 
-with running(snakemake.params.job) as step:
-    settings = step.settings
-    path = Path(settings["path"]) if settings["path"] else fetch(settings["url"], settings["sha256"])
-    dataset = read_dataset(path, settings, f"datasets.{step.name}.")
+with running(snakemake) as job:
+    given = snakemake.params.given
+    path = snakemake.params.path or fetch(snakemake.params.url, given["sha256"])
+    dataset, cells = read_with_cells(path, **given)
     for note in dataset.notes:
-        step.note(note)
-    with step.open_output() as file:
+        job.note(note)
+    with job.open(snakemake.output.table) as file:
         write_dataset(file, dataset)
+    with job.open(snakemake.output.cells) as file:
+        write_cells(file, cells)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import ROOT
+from support import LOADING, ROOT, A, B, clusterline, steps_of, steps_run, write_config
 
 # Tests run side by side, where OpenMP's waiting threads would only slow each other down.
 os.environ["OMP_NUM_THREADS"] = "1"
@@ -41,3 +41,18 @@ def study(tmp_path):
     folder.mkdir()
     shutil.copy(ROOT / "data/penguins.csv", folder / "table.csv")
     return folder
+
+
+@pytest.fixture(scope="session")
+def first_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first")
+    shutil.copy(ROOT / "data/penguins.csv", folder / "table.csv")
+    write_config(folder, {"a": A, "b": B})
+    assert steps_run(clusterline("run", cwd=folder)) == steps_of("a", "b") | LOADING
+    return folder
+
+
+@pytest.fixture
+def finished(study, first_run):
+    """The study's folder after a run of A and B. It is a copy, so its files' dates are in no useful order."""
+    return shutil.copytree(first_run, study, copy_function=shutil.copyfile, dirs_exist_ok=True)

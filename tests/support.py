@@ -1,6 +1,8 @@
 """Independent references and small builders that several test modules share."""
 
+import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -71,6 +73,15 @@ def complex8(outside):
 
 
 QUICK = {"stability": 0, "references": 0, "folds": 0}
+A, B = {"method": "kprototypes", "k": 2}, {"method": "kprototypes", "k": [3, 4]}
+LOADING = {"load table: t", "zscore table: t"}
+REPORT = {"write summary", "write workbook", "write report"}
+
+
+def steps_of(*runs):
+    """All that follows from fitting these runs by k-prototypes, in a study of several."""
+    own = {f"{step}: {run}" for run in runs for step in ("fit kprototypes", "score run", "plot run")}
+    return own | {"compare runs: t", "write clustered: t"} | REPORT
 
 
 def clusterline(*arguments, cwd, ok=True, module="clusterline", **options):
@@ -93,6 +104,24 @@ def snakemake(*arguments, cwd, **options):
 
 def steps_run(done):
     return set(re.findall(r"^\[\d+/\d+\] (.*) \(", done.output, re.MULTILINE))
+
+
+def rules_run(done):
+    """From Snakemake's own log."""
+    return set(re.findall(r"^(?:local)?rule (\w+):", done.output, re.MULTILINE))
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def copy_of_project(folder):
+    """The environment in which a copy of the code runs. Its scripts have new dates, as after a reinstall."""
+    shutil.copytree(ROOT / "src", folder / "src")  # with its dates, so that no kernel is compiled again
+    for name in ("scripts", "profiles"):
+        shutil.copytree(ROOT / name, folder / name, copy_function=shutil.copyfile)
+    shutil.copyfile(ROOT / "Snakefile", folder / "Snakefile")
+    return os.environ | {"PYTHONPATH": str(folder / "src")}
 
 
 def write_config(folder, runs, dataset=None, **options):

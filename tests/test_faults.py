@@ -12,23 +12,23 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pandas as pd
 import pytest
-from support import ROOT, clusterline, page_text, steps_run, tables_in, write_config
+from support import REPORT, A, B, clusterline, page_text, steps_run, tables_in, write_config
 
-RUNS = {"a": {"method": "kprototypes", "k": [2, 3]}, "b": {"method": "dbscan", "eps": 0.1}}
+from clusterline.sources import SNAKEFILE
+from clusterline.table.dataset import load_dataset
+
+RUNS = {"a": A, "b": B}
 
 
 @pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("undisturbed")
-    write_config(folder, RUNS, {"path": str(ROOT / "data/penguins.csv")})
-    clusterline("run", cwd=folder)
-    return tables_in(folder / "results")
+def undisturbed(first_run):
+    return tables_in(first_run / "results")
 
 
-def start(study):
+def start(study, **options):
     command = [sys.executable, "-m", "clusterline", "run"]
     return subprocess.Popen(
-        command, cwd=study, start_new_session=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        command, cwd=study, start_new_session=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options
     )
 
 
@@ -37,8 +37,9 @@ def test_after_kills_the_next_run_gives_the_same_tables(study, undisturbed, kill
     write_config(study, RUNS)
     for moment in (
         "logs/load_table/*",
+        "work/fits/*.npz",
+        "work/scores/*.json",
         "runs/*/labels.csv",
-        "runs/*/clusters.csv",
         "runs/*/*.svg",
         "logs/write_report/*",
     ):
@@ -74,37 +75,86 @@ def test_two_runs_in_one_folder_take_turns(study, undisturbed):
     assert tables_in(study / "results") == undisturbed
 
 
-def test_one_failing_run_does_not_cost_the_others(study):
-    write_config(study, RUNS)
-    clusterline("run", cwd=study)
+def test_one_failing_run_does_not_cost_the_others(study, finished):
     write_config(study, RUNS | {"b": {"method": "kprototypes", "k": 500}})
     output = clusterline("run", cwd=study, ok=False).output
     assert (
         "error: runs.b: k is 500, but the table has only 344 distinct rows" in output and "CalledProcess" not in output
     )
-    assert pd.read_csv(study / "results/summary.csv").id.tolist() == ["a-k2", "a-k3"]
-    assert "The run b failed" in page_text(study / "results") and not (study / "results/runs/b").exists()
+    assert pd.read_csv(study / "results/summary.csv").id.tolist() == ["a"]
+    assert "The run b failed" in page_text(study / "results") and not list(study.glob("results/runs/b*"))
     write_config(study, RUNS)
     assert "fit kprototypes: a" not in steps_run(clusterline("run", cwd=study))
     assert "failed" not in page_text(study / "results")
 
 
-def test_a_mistake_in_the_table_keeps_the_earlier_results(study, undisturbed):
+def test_names_that_do_not_fit_cost_no_other_run_and_no_refit(finished):
+    write_config(finished, RUNS | {"a": A | {"names": ["Alone"]}})
+    assert "error: runs.a.names has 1 name" in clusterline("run", cwd=finished, ok=False).output
+    assert pd.read_csv(finished / "results/summary.csv").id.tolist() == ["b-k3", "b-k4"]
+    write_config(finished, RUNS)
+    assert steps_run(clusterline("run", cwd=finished)) == REPORT | {"write clustered: t"}
+
+
+def test_a_table_saved_while_a_run_starts_is_not_kept_under_the_old_checksum(study):
     write_config(study, RUNS)
-    clusterline("run", cwd=study)
+    table = study / "table.csv"
+    original = table.read_bytes()
+    # `onstart` comes after the checksum is taken, and before the table is read.
+    (study / "Snakefile").write_text(
+        f"include: {str(SNAKEFILE)!r}\nonstart:\n    Path('table.csv').write_bytes({original[:2000]!r})\n"
+    )
+    assert "changed" in clusterline("run", "load", "--snakefile", "Snakefile", cwd=study, ok=False).output
+    table.write_bytes(original)
+    clusterline("run", "load", cwd=study)
+    assert load_dataset(study / "results/work/tables/t.npz").total_rows == 344
+
+
+def test_clean_up_spares_the_studys_own_table(finished):
+    own = finished / "results/runs/b-k3/labels.csv"
+    content = own.read_bytes()
+    write_config(finished, RUNS, {"path": str(own)})
+    assert "a result that it would replace" in clusterline("run", cwd=finished, ok=False).output
+    write_config(finished, {"a": A}, {"path": str(own), "columns": ["row"]})
+    clusterline("run", cwd=finished)
+    assert list(finished.glob("results/runs/b*/*")) == [own] and own.read_bytes() == content
+
+
+def test_a_renamed_config_removes_its_old_runs_but_no_file_that_only_looks_like_ours(finished):
+    mine = [finished / "results" / name for name in ("logs/old/job-2024011512304501.log", "work/fits/mine.npz")]
+    for path in mine:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    write_config(finished, {"a": A})
+    (finished / "config.yaml").rename(finished / "birds.yaml")
+    assert "Removed the outdated results of" in clusterline("run", "birds.yaml", cwd=finished).output
+    assert [path.name for path in finished.glob("results/runs/*")] == ["a"] and all(path.exists() for path in mine)
+
+
+def test_an_import_error_is_shown(study, tmp_path):
+    (tmp_path / "pyarrow.py").write_text("raise ImportError('libarrow.so is missing')")
+    write_config(study, RUNS)
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    with start(study, env=environment) as process:
+        output = process.communicate()[0].decode()
+    assert process.returncode == 1 and "ImportError: libarrow.so is missing" in output
+    assert output.endswith("error: load_table failed. The cause is shown above.\n")
+
+
+def test_a_mistake_in_the_table_keeps_the_earlier_results(study, finished, undisturbed):
     write_config(study, RUNS, {"label": "specis"})
     output = clusterline("run", cwd=study, ok=False).output
     assert 'table.csv: no column "specis" (datasets.t.label). Did you mean "species"?' in output
     assert "is from an earlier run" in output and tables_in(study / "results") == undisturbed
 
 
-@pytest.mark.parametrize("name", ["summary.csv", "report.html", "runs/b/labels.csv"])
+@pytest.mark.parametrize("name", ["summary.csv", "report.html", "report.xlsx", "runs/a/labels.csv"])
 def test_a_file_that_we_did_not_write_is_never_replaced(study, name):
     (study / name).parent.mkdir(parents=True, exist_ok=True)
     (study / name).write_text("mine")
     write_config(study, RUNS, output=".")
     for _ in range(2):
-        assert "clusterline did not write it" in clusterline("run", cwd=study, ok=False).output
+        assert "clusterline did not write it" in clusterline("run", "cluster", cwd=study, ok=False).output
     assert (study / name).read_text() == "mine"
 
 
@@ -118,17 +168,15 @@ def test_a_file_put_into_a_folder_that_we_already_use_is_never_replaced(study, n
         assert (study / "results" / name).read_text() == "mine"
 
 
-def test_edited_results_are_set_aside_and_made_again(study, undisturbed):
-    write_config(study, RUNS)
-    clusterline("run", cwd=study)
-    for name in ("summary.csv", "runs/b/labels.csv"):
+def test_edited_results_are_set_aside_and_made_again(study, finished, undisturbed):
+    for name in ("summary.csv", "runs/a/labels.csv"):
         (study / "results" / name).write_text("mine")
     clusterline("run", "--force", "zscore", cwd=study)
     assert (study / "results/summary.csv").read_text() == "mine"
     assert "Your version is now summary.edited-1.csv" in clusterline("run", cwd=study).output
     assert tables_in(study / "results") == undisturbed | {
         "summary.edited-1.csv": b"mine",
-        "runs/b/labels.edited-1.csv": b"mine",
+        "runs/a/labels.edited-1.csv": b"mine",
     }
 
 

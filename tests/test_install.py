@@ -109,6 +109,15 @@ def test_uv_tool(clone, wheel, tmp_path, version, source):
     runs_the_default_study([tmp_path / "bin/clusterline"], tmp_path / "empty")
 
 
+def test_the_lowest_declared_versions(clone, wheel, tmp_path):
+    home = tmp_path / "env"
+    call(*UV, "venv", "--python", python("3.11", tmp_path), home)
+    install = [*UV, "pip", "install", "--python", home, "--compile-bytecode"]
+    call(*install, "--resolution", "lowest-direct", "-r", clone / "pyproject.toml")
+    call(*install, "--no-deps", wheel)
+    runs_the_default_study([home / "bin/clusterline"], tmp_path / "empty")
+
+
 def test_the_conda_file(clone, tmp_path):
     micromamba = require(shutil.which("micromamba"), "micromamba")
     call(micromamba, "create", "-y", "-p", tmp_path / "env", "-f", clone / "envs/environment.yaml")
@@ -136,8 +145,16 @@ def test_a_cluster_executor_gives_the_same_tables(study):
     clusterline("run", *cluster, "--seconds-between-status-checks", 1, cwd=study)
     assert (
         tables_in(study / "results") == tables_in(study / "local")
-        and (study / "submitted").read_text().count("\n") == 8
+        and (study / "submitted").read_text().count("\n") == 11
     )
+
+
+def test_a_schedulers_refusal_is_shown(study):
+    write_config(study, RUNS)
+    refusing = "sh -c 'echo Requested time limit is invalid >&2; exit 1'"
+    cluster = ["--executor", "cluster-generic", "--cluster-generic-submit-cmd", refusing, "--jobs", 1]
+    output = clusterline("run", *cluster, "--seconds-between-status-checks", 1, cwd=study, ok=False).output
+    assert "time limit is invalid" in output and "error: load_table failed" in output and "interrupted" not in output
 
 
 def test_a_full_disk_is_named_and_the_next_run_recovers(study):

@@ -7,11 +7,12 @@ import subprocess
 import sys
 
 import pytest
-from support import ROOT, clusterline
+from support import ROOT, blocks, clusterline
 
+from clusterline.clustering.methods import METHODS
 from clusterline.config.reference import reference
 from clusterline.config.study import load_study
-from clusterline.pipeline.plan import STAGES, WORKER_RULES
+from clusterline.pipeline.stages import STAGE_RULES
 from clusterline.report.summary import COLUMNS
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -24,14 +25,11 @@ FLOW = [
     "evaluation",
     "figures",
     "report",
+    "storage",
     "config",
     "pipeline",
     "commands",
 ]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -54,11 +52,17 @@ def test_a_pages_examples_run_and_its_links_hold(page, tmp_path, monkeypatch):
 def test_the_references_match_the_code():
     assert (ROOT / "docs/config.md").read_text() == reference()
     assert all(f"`{column}`" in (ROOT / "docs/results.md").read_text() for column in COLUMNS)
-    assert all(f"`{stage}`" in (ROOT / "docs/your-table.md").read_text() for stage in set(STAGES) - {"dbscan_search"})
+    assert all(f"`{stage}`" in (ROOT / "docs/workflow.md").read_text() for stage in STAGE_RULES)
 
 
 def test_every_rule_has_the_script_of_its_name():
-    assert {path.stem for path in ROOT.glob("scripts/*.py")} == {*WORKER_RULES, "write_report"}
+    scripts = {path.stem for path in ROOT.glob("scripts/*.py")}
+    rules = re.findall(
+        r'^rule (\w+):\n(?:    .*\n)*? +"scripts/(\w+).py"', (ROOT / "Snakefile").read_text(), re.MULTILINE
+    )
+    assert sorted(rules) == sorted((name, name) for name in scripts)
+    assert scripts == {rule for rules in STAGE_RULES.values() for rule in rules} >= {f"fit_{name}" for name in METHODS}
+    assert all(f'"scripts/{name}.py"' in (ROOT / "pyproject.toml").read_text() for name in scripts)
 
 
 @pytest.mark.parametrize("place", range(len(FLOW)), ids=FLOW)

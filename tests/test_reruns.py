@@ -2,34 +2,30 @@
 
 import os
 import shutil
+import sys
 
 import numpy as np
 import pandas as pd
-import pytest
 from pipeline import memory_used
-from support import ROOT, clusterline, page_text, snakemake, steps_run, tables_in, write_config
-
-A, B = {"method": "kprototypes", "k": 2}, {"method": "kprototypes", "k": [3, 4]}
-REPORT = {"write report: report"}
-
-
-def steps_of(*runs):
-    return (
-        {f"{step}: {run}" for run in runs for step in ("fit kprototypes", "score run", "plot run")}
-        | {"compare runs: t"}
-        | REPORT
-    )
+from support import (
+    LOADING,
+    REPORT,
+    A,
+    B,
+    clusterline,
+    copy_of_project,
+    page_text,
+    rules_run,
+    snakemake,
+    steps_of,
+    steps_run,
+    tables_in,
+    write_config,
+)
 
 
 def rerun(study, *arguments, **options):
     return steps_run(clusterline("run", *arguments, cwd=study, **options))
-
-
-@pytest.fixture
-def finished(study):
-    write_config(study, {"a": A, "b": B})
-    assert rerun(study) == steps_of("a", "b") | {"load table: t", "zscore table: t"}
-    return study
 
 
 def test_a_setting_reruns_only_what_follows_from_it(finished):
@@ -47,6 +43,7 @@ def test_going_back_after_a_half_finished_change_restores_the_results(finished):
     before = tables_in(finished / "results")
     write_config(finished, {"a": A | {"k": 5}, "b": B})
     assert rerun(finished, "cluster") == {"fit kprototypes: a"}
+    assert pd.read_csv(finished / "results/runs/a/labels.csv").cluster.max() == 5
     write_config(finished, {"a": A, "b": B})
     assert rerun(finished) == steps_of("a") and tables_in(finished / "results") == before
 
@@ -54,20 +51,18 @@ def test_going_back_after_a_half_finished_change_restores_the_results(finished):
 def test_changed_data_reruns_even_with_an_older_time_and_touching_does_not(finished):
     for path in [*finished.glob("*.*"), *sorted(finished.glob("results/*/*/*"))]:
         os.utime(path)
+    os.utime(finished / "results/work/features/t.npz", (2**32, 2**32))  # as from a machine whose clock is ahead
     done = clusterline("run", "--max-checksum-file-size", 1, cwd=finished)
     assert "Nothing to be done" in done.output and done.stdout.endswith("report.html\n")
     table = finished / "table.csv"
     table.write_text(table.read_text().replace("3750", "5750"))
     os.utime(table, (1, 1))
-    assert rerun(finished) == steps_of("a", "b") | {"load table: t", "zscore table: t"}
+    assert rerun(finished) == steps_of("a", "b") | LOADING
 
 
 def test_a_reinstall_reruns_nothing_and_an_edited_module_reruns_its_users(finished, tmp_path):
     copy = tmp_path / "elsewhere"
-    for name in ("src", "scripts", "profiles"):
-        shutil.copytree(ROOT / name, copy / name, copy_function=shutil.copyfile)
-    shutil.copyfile(ROOT / "Snakefile", copy / "Snakefile")
-    environment = os.environ | {"PYTHONPATH": str(copy / "src")}
+    environment = copy_of_project(copy)
 
     def after_editing(module):
         with (copy / "src/clusterline" / module).open("a") as file:
@@ -75,15 +70,15 @@ def test_a_reinstall_reruns_nothing_and_an_edited_module_reruns_its_users(finish
         return rerun(finished, env=environment)
 
     assert after_editing("clustering/pam.py") == set()
-    assert after_editing("figures/style.py") == {"plot run: a", "plot run: b"} | REPORT
-    assert after_editing("report/page.css") == REPORT
+    assert after_editing("figures/style.py") == {"plot run: a", "plot run: b", "write report"}
+    assert after_editing("report/page.css") == {"write report"}
     assert after_editing("clustering/prototypes/starts.py") == steps_of("a", "b")
 
 
 def test_a_removed_run_leaves_the_results_but_users_files_stay(finished):
     (finished / "results/runs/b-k3/mine.txt").write_text("notes")
     write_config(finished, {"a": A})
-    assert rerun(finished) == REPORT
+    assert rerun(finished) == REPORT | {"write clustered: t"}
     assert pd.read_csv(finished / "results/summary.csv").id.tolist() == ["a"] and "b-k" not in page_text(
         finished / "results"
     )
@@ -101,14 +96,34 @@ def test_another_config_in_the_same_folder_leaves_these_runs_alone(finished):
 
 def test_any_step_can_be_forced(finished):
     plots = {"plot run: a", "plot run: b"}
-    assert rerun(finished, "--forcerun", "plots") == plots | REPORT
-    assert steps_run(snakemake("--force", "zscore", "--configfile", "config.yaml", cwd=finished)) == {"zscore table: t"}
+    assert rerun(finished, "--forcerun", "plots") == plots | {"write report"}
+    forced = snakemake("--force", "zscore", "--configfile", "config.yaml", cwd=finished)
+    assert rules_run(forced) - {"export_features"} == {"zscore_table", "zscore"}
     assert rerun(finished, "--forcerun", "fit_kprototypes") == steps_of("a", "b")
-    one = next(finished.glob("results/work/plot_run/b-*.json")).relative_to(finished)
-    assert rerun(finished, "--forcerun", one) == {"plot run: b"} | REPORT
+    assert rerun(finished, "--forcerun", "results/work/figures/b.json") == {"plot run: b", "write report"}
+
+
+def test_a_deleted_result_comes_back_without_a_refit(finished):
+    before = tables_in(finished / "results")
     (finished / "results/runs/a/labels.csv").unlink()
-    assert "fit_kprototypes" in clusterline("run", "-n", "config.yaml", cwd=finished).output
-    assert rerun(finished) == steps_of("a")
+    assert rules_run(clusterline("run", "-n", "config.yaml", cwd=finished)) == {"export_model", "all"}
+    assert rerun(finished) == set() and tables_in(finished / "results") == before
+
+
+def test_renaming_clusters_refits_nothing(finished):
+    write_config(finished, {"a": A | {"names": ["Keen", "Wary"], "headline": True}, "b": B})
+    assert rerun(finished) == REPORT | {"write clustered: t"} and "Wary" in page_text(finished / "results")
+    table = pd.read_csv(finished / "results/datasets/t/clustered.csv")
+    labels = pd.read_csv(finished / "results/runs/a/labels.csv").cluster
+    assert table.cluster_name.tolist() == labels.map({1: "Keen", 2: "Wary"}).tolist()
+
+
+def test_a_new_matplotlib_redraws_and_refits_nothing(finished, tmp_path):
+    (tmp_path / "matplotlib-99.dist-info").mkdir()
+    (tmp_path / "matplotlib-99.dist-info/METADATA").write_text("Name: matplotlib\nVersion: 99\n")
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    planned = rules_run(clusterline("run", "-n", cwd=finished, env=environment))
+    assert planned - {"export_figure", "all"} == {"plot_run", "write_summary", "write_workbook", "write_report"}
 
 
 def test_runs_that_need_the_same_matrix_share_it(study):
@@ -121,7 +136,7 @@ def test_runs_that_need_the_same_matrix_share_it(study):
     write_config(study, runs, {"columns": [3, 4]})
     rerun(study, "distances")
     assert (
-        len(list(study.glob("results/work/create_matrix/*.npy")))
+        len(list(study.glob("results/work/matrices/*.npy")))
         == len(list(study.glob("results/logs/create_matrix/*")))
         == 2
     )

@@ -1,9 +1,11 @@
 # These override any --profile, so they hold only what is right on every machine.
 cores: all
 scheduler: greedy
-# A job's files are named after its settings, code and inputs, which makes the other triggers needless.
+# Each job's key stands for its settings and code. Snakemake's other triggers would only add reruns, as on a reinstall.
 rerun-triggers: mtime
 keep-going: true
 rerun-incomplete: true
-# The Snakefile takes a lock that, unlike Snakemake's, does not outlive a killed run.
+# The rules that copy results out of an archive need no process of their own.
+force-use-threads: true
+# The workflow takes a lock that, unlike Snakemake's, does not outlive a killed run.
 nolock: true

@@ -24,6 +24,10 @@ _DISTRIBUTIONS = {
     "sklearn_extra": ["scikit-learn-extra"],
     "yaml": ["pyyaml"],
 }
+_MAIN_PACKAGES = (
+    *("numpy", "scipy", "numba", "scikit-learn", "kmedoids"),
+    *("pyarrow", "python-calamine", "liac-arff", "pyreadstat", "matplotlib"),
+)
 
 
 @cache
@@ -39,6 +43,16 @@ def packages(*files: Path) -> dict[str, str]:
     outside = imported - {"clusterline", *sys.stdlib_module_names}
     names = sorted({name for module in outside for name in _DISTRIBUTIONS.get(module, [module])})
     return {name: found for name in names if (found := _version(name))}
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+def versions() -> dict[str, str]:
+    """Of clusterline, Python and the packages that results depend on."""
+    found = {name: version for name in _MAIN_PACKAGES if (version := _version(name))}
+    return {"clusterline": clusterline.__version__, "Python": sys.version.split()[0]} | found
 
 
 def module_file(name: str) -> Path:

@@ -28,7 +28,7 @@ def parser() -> argparse.ArgumentParser:
     top.add_argument("--version", action="version", version=f"clusterline {__version__}")
     commands = top.add_subparsers(dest="command", metavar="COMMAND")
     init = commands.add_parser("init", help="write a config that suits a table")
-    init.add_argument("table", type=Path, help="a CSV, TSV, Excel, Parquet or ARFF file")
+    init.add_argument("table", type=Path, help="a CSV, TSV, Excel, Parquet, ARFF, SPSS, Stata or SAS file")
     init.add_argument("--label", metavar="COLUMN", help="the column of known classes, by name or position")
     init.add_argument(
         "--output", "-o", type=Path, default=Path("config.yaml"), metavar="FILE", help="default: config.yaml"
@@ -40,7 +40,7 @@ def parser() -> argparse.ArgumentParser:
         description=RUN_HELP,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    assign = commands.add_parser("assign", help="print row,cluster for new rows")
+    assign = commands.add_parser("assign", help="print the cluster of each new row")
     assign.add_argument("folder", type=Path, metavar="RUN_FOLDER", help="such as results/runs/NAME")
     assign.add_argument("table", type=Path, help="the new rows")
     for command in (init, assign):
@@ -71,7 +71,7 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except (InputError, OSError) as error:
-        from clusterline.pipeline.terminal import say
+        from clusterline.commands.terminal import say
 
         say(f"error: {error}", error=True)
         sys.exit(1)

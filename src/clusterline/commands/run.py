@@ -1,43 +1,59 @@
-"""`clusterline run`: become Snakemake, on the workflow that was installed with the package."""
+"""`clusterline run`: Snakemake on the installed workflow, with short progress and the findings at the end."""
 
 import argparse
-import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NoReturn
 
+from snakemake.cli import main as snakemake
+
+from clusterline.commands.terminal import say
 from clusterline.config.yaml_file import read_yaml
 from clusterline.errors import InputError
-from clusterline.pipeline.terminal import say
-from clusterline.sources import PACKAGE
-
-# A wheel carries the workflow inside the package; in a checkout it is at the top.
-WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
+from clusterline.pipeline.ending import Ending
+from clusterline.sources import SNAKEFILE, WORKFLOW
 
 
 def run(arguments: list[str]) -> NoReturn:
     config, arguments = _find_config(arguments)
     read_yaml(config)  # Snakemake reads it too, but explains its faults less well
-    if "--full-log" in arguments:
-        os.environ["CLUSTERLINE_LOG"] = "full"
+    options = [f"--snakefile={SNAKEFILE}", f"--configfile={config}", *_default_options()]
+    if not {"--full-log", "--verbose", "--dry-run", "--dryrun", "-n"} & set(arguments):
+        options.append("--logger=clusterline")
     if "--slurm" in arguments:
-        if not find_spec("snakemake_executor_plugin_slurm"):
-            raise InputError(
-                '--slurm needs the extra of that name: run pip install ".[slurm]" in the clusterline folder.'
-            )
-        arguments = [*arguments, "--profile", str(WORKFLOW / "profiles/slurm")]
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "--snakefile",
-        str(WORKFLOW / "Snakefile"),
-        "--configfile",
-        str(config),
-    ]
-    command += [*_default_options(), *(word for word in arguments if word not in ("--full-log", "--slurm"))]
-    os.execv(sys.executable, command)
+        arguments = slurm_options(arguments)
+    try:
+        snakemake([*options, *(word for word in arguments if word not in ("--full-log", "--slurm"))])
+    except SystemExit:
+        if Ending.latest and Ending.latest.executed:
+            _conclude(Ending.latest)
+        raise
+    sys.exit()
+
+
+def slurm_options(arguments: list[str]) -> list[str]:
+    if not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError('--slurm needs the extra of that name: run pip install ".[slurm]" in the clusterline folder.')
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--default-resources", "--default-res", nargs="*", default=[])
+    known, rest = parser.parse_known_args(arguments)
+    # Snakemake would replace all of the profile's default resources, the time limit too, by any that are given.
+    defaults = read_yaml(WORKFLOW / "profiles/slurm/config.yaml")["default-resources"]
+    given = {resource.partition("=")[0] for resource in known.default_resources}
+    kept = [f"{name}={value}" for name, value in defaults.items() if name not in given]
+    return [*rest, f"--profile={WORKFLOW / 'profiles/slurm'}", "--default-resources", *kept, *known.default_resources]
+
+
+def _conclude(ending: Ending) -> None:
+    driver, report = ending.driver, ending.driver.results / "report.html"
+    if findings := ending.findings():
+        remark = f" (without {', '.join(driver.plan.failures)})" if driver.plan.failures else ""
+        say(f"\n{findings}\n\nReport{remark}: {report}")
+    elif ending.started and not ending.reported_others and (driver.folder.path / report.name).exists():
+        say("\nThe report, and any result not redone above, is from an earlier run.", error=True)
+    for error in ending.errors:
+        say(f"error: {error}", error=True)
 
 
 def _find_config(arguments: list[str]) -> tuple[Path, list[str]]:

@@ -1,27 +1,20 @@
 """The part that the scripts of all methods share."""
 
-from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from clusterline.clustering.runs import fit_run, write_run
-from clusterline.clustering.saved import SavedModel, model_files
 from clusterline.features.prepared import load_prepared
-from clusterline.pipeline.step import Step
-from clusterline.report.row_tables import labels_with_ids
+from clusterline.pipeline.job import Job
+from clusterline.report.run_files import fit_files
 
 
-def fit_and_publish(step: Step, method: ModuleType, **extra: Any) -> None:
-    prepared = load_prepared(step.inputs["features"], with_ids=True)
-    dataset = prepared.dataset
-    run = fit_run(method, dataset.table, step.settings, step.tell, **extra)
-    for name, model in run.models.items():
-        step.publish_table(f"runs/{name}/labels.csv", labels_with_ids(model.labels, dataset))
-        saved = SavedModel(
-            step.settings["method"], dataset.table.columns, dataset.reading, prepared.scaling, model.rule
-        )
-        for file_name, content in model_files(saved).items():
-            step.publish(f"runs/{name}/{file_name}", content)
-        for title, columns in model.tables.items():
-            step.publish_table(f"runs/{name}/{title}.csv", columns)
-    with step.open_output() as file:
+def fit_and_write(snakemake: Any, job: Job, matrix: np.ndarray | None = None) -> None:
+    prepared = load_prepared(snakemake.input.features, with_ids=True)
+    run = fit_run(
+        snakemake.wildcards.run, prepared.dataset.table, **snakemake.params.given, tell=job.tell, matrix=matrix
+    )
+    with job.open(snakemake.output.fit) as file:
         write_run(file, run)
+    job.pack(snakemake.output.files, fit_files(prepared, run))

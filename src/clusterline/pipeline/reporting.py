@@ -1,38 +1,36 @@
-"""Gather the runs' results, and publish the summary and the report."""
+"""Gather the work files of all runs into what the summary, the workbook and the page are made from."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import yaml
 
-from clusterline.pipeline.step import Step
-from clusterline.report.key_findings import key_findings
-from clusterline.report.page import render
+from clusterline.config.study import Study
+from clusterline.evaluation.scores import Agreement, RunScores, Usefulness
+from clusterline.figures.picture import Picture
 from clusterline.report.results import DatasetResult, RunResult, StudyResult
-from clusterline.report.summary import summary_table
+from clusterline.storage.work_files import read_each
 
 
-def gather(step: Step, failures: Mapping[str, str]) -> StudyResult:
-    about, datasets = step.settings, {}
-    for name, settings in about["runs"].items():
-        if name not in failures:
-            table = settings["dataset"]
-            if table not in datasets:
-                agreement = step.read_json(f"agreement:{table}") or {}
-                datasets[table] = DatasetResult(
-                    table, about["datasets"][table], about["checksums"][table], [], agreement
-                )
-            parts = (step.read_json(f"{part}:{name}") for part in ("scores", "usefulness", "figures"))
-            datasets[table].runs.append(RunResult(name, settings, *parts))
-    config = yaml.safe_dump(about["written"], sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
-    return StudyResult(about["options"], config, about["versions"], list(datasets.values()), dict(failures))
+def gather(
+    inputs: Any, study: Study, checksums: Mapping[str, str], versions: dict[str, str], failures: dict[str, str]
+) -> StudyResult:
+    """`inputs` are a rule's. It need not have figures or agreement."""
+    scores, agreement = read_each(inputs.scores, RunScores), read_each(inputs.get("agreement", []), Agreement)
+    figures = read_each(inputs.get("figures", []), list[Picture])
+    usefulness = read_each(inputs.usefulness, dict[str, Usefulness | None])
+    datasets = []
+    for dataset, checksum in checksums.items():
+        runs = [
+            RunResult(name, run, scores[name], usefulness.get(dataset, {}).get(name), figures.get(name, []))
+            for name, run in study.runs.items()
+            if run.dataset == dataset and name not in failures
+        ]
+        datasets.append(
+            DatasetResult(dataset, study.datasets[dataset], checksum, runs, agreement.get(dataset, Agreement()))
+        )
+    return StudyResult(study.options, config_text(study.written), versions, datasets, failures)
 
 
-def publish_report(step: Step, study: StudyResult) -> list[str]:
-    """Returns the lines with which the terminal output ends."""
-    step.publish_table("summary.csv", summary_table(study))
-    step.publish("report.html", render(study, step.folder))
-    lines = []
-    for dataset in study.datasets:
-        lines.append(dataset.name + (" (synthetic)" if dataset.settings["synthetic"] else ""))
-        lines += [f"  {line}" for line in key_findings(dataset, brief=len(study.datasets) > 1)]
-    return lines
+def config_text(written: Mapping[str, Any]) -> str:
+    return yaml.safe_dump(written, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)

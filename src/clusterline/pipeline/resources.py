@@ -1,54 +1,57 @@
-"""The threads and memory that a job declares, from the size of its input."""
+"""The threads and memory that a job declares, from the size of its table."""
 
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
-from clusterline.pipeline.plan import Job, Plan
+from clusterline.clustering.methods import METHODS, Size
+from clusterline.config.plan import Plan, Wildcards
 
 MOST_THREADS = 8
-BASE_MB = 500  # Python, the imports and numba's compiler
+SNAKEMAKE_MB = 350  # on a cluster, its own processes share the job's allowance
+BASE_MB = SNAKEMAKE_MB + 450  # Python, the imports and numba's compiler
+PLAIN_TEXT = (".csv", ".tsv", ".txt")
 
 
-class Size(NamedTuple):
-    rows: int
-    cells: int
+class Needs:
+    def __init__(self, plan: Plan, tables: Path) -> None:
+        self.plan, self.tables = plan, tables
 
+    def threads(self, wildcards: Wildcards) -> int:
+        """Small jobs are all start-up, so they run side by side instead."""
+        size = self._size(self.plan.runs_of(wildcards)[0])
+        return MOST_THREADS if size.rows * size.columns > 200_000 else 1
 
-def table_size(plan: Plan, job: Job) -> Size:
-    """Exact once the table is loaded; before that, a generous guess from its file."""
-    while job.inputs:
-        job = next(iter(job.inputs.values()))
-    if plan.output(job).exists():
-        with zipfile.ZipFile(plan.output(job)) as bundle:
-            return Size(*(bundle.getinfo(f"{name}.npy").file_size // 8 for name in ("rows", "values")))
-    size = Path(job.settings["path"]).stat().st_size if job.settings["path"] else 0
-    size *= 1 if job.settings["ending"].lower().endswith((".csv", ".tsv", ".txt", ".arff")) else 8
-    return Size(size // 20, size // 2)
+    def memory(self, step: str = "") -> Callable[..., int]:
+        """Megabytes for a few copies of the table, and for what a "load", a "fit" or a "report" needs besides."""
 
+        def megabytes(wildcards: Wildcards, input: object, threads: int) -> int:
+            # With `input` among the arguments, Snakemake asks again once the table is loaded.
+            runs = self.plan.runs_of(wildcards) or list(self.plan.runs)
+            return BASE_MB + max(self._bytes(step, run, threads) for run in runs) // 2**20
 
-def threads(plan: Plan, job: Job) -> int:
-    """Small jobs are all start-up, so they run side by side instead."""
-    parallel = job.rule.startswith(("fit_", "create_", "score_"))
-    return MOST_THREADS if parallel and table_size(plan, job).cells > 200_000 else 1
+        return megabytes
 
+    def _bytes(self, step: str, name: str, threads: int) -> int:
+        run, size = self.plan.runs[name], self._size(name, threads)
+        cells, source = size.rows * size.columns, self.plan.study.table_path(run.dataset)
+        profiles = 10_000 * size.columns * len(run.ks)
+        if step == "report":
+            return profiles * len(self.plan.runs)
+        needed = 45 * cells + (250 + 16 * len(run.ks)) * size.rows + profiles
+        if step == "load" and source:
+            return needed + 6 * source.stat().st_size + (0 if source.suffix.lower() in PLAIN_TEXT else 100 * cells)
+        if step == "fit":
+            needed += METHODS[run.method].memory(run, size)
+        return needed + 700 * min(size.rows, 5000) * size.columns  # categories become indicators, on a sample
 
-def memory_mb(plan: Plan, job: Job, threads: int) -> int:
-    rows, cells = table_size(plan, job)
-    fit = job if job.rule.startswith(("fit_", "create_")) else job.inputs.get("fit")
-    settings = fit.settings if fit else {}
-    size = 45 * cells + (250 + 16 * len(settings.get("ids", ()))) * rows
-    if job.rule == "load_table" and job.settings["path"]:
-        size += 6 * Path(job.settings["path"]).stat().st_size
-        size += (
-            100
-            * cells
-            * job.settings["ending"].lower().endswith(("xlsx", "xlsm", "xlsb", "xls", "ods", "arff", "arff.gz"))
-        )
-    if job is fit and "matrix_rows" in settings:
-        size += 9 * (rows if rows <= settings["matrix_rows"] else 3000) ** 2
-    if job is fit and isinstance(settings.get("min_points"), list):
-        size += rows * max(settings["min_points"]) * (12 + 50 * threads)
-    if job.rule in ("plot_run", "cross_validate"):  # categories become up to 30 columns each, on a sample
-        size += 700 * min(rows, 5000) * cells // max(rows, 1)
-    return BASE_MB + size // 2**20
+    def _size(self, run: str, threads: int = 1) -> Size:
+        """Exact once the table is loaded; before that, a generous guess from its file."""
+        dataset = self.plan.runs[run].dataset
+        if (table := self.tables / f"{dataset}.npz").exists():
+            with zipfile.ZipFile(table) as bundle:
+                rows, cells = (bundle.getinfo(f"{name}.npy").file_size // 8 for name in ("rows", "values"))
+            return Size(rows, -(-cells // rows), threads)
+        source = self.plan.study.table_path(dataset)
+        length = source.stat().st_size * (1 if source.suffix.lower() in PLAIN_TEXT else 8) if source else 0
+        return Size(length // 20, 10, threads)

@@ -1,0 +1,7 @@
+"""Cluster a prepared table with HDBSCAN."""
+
+from clusterline.pipeline.fitting import fit_and_write
+from clusterline.pipeline.job import running
+
+with running(snakemake) as job:
+    fit_and_write(snakemake, job)

@@ -1,0 +1,1 @@
+"""The results folder, for the workflow and for `study().save`."""
