@@ -573,12 +573,17 @@ rule export_figure:
 
 def up_to_fits(runs):
     datasets = sorted({plan.runs[run].dataset for run in runs})
-    return expand(WORK / "features/{dataset}.zip", dataset=datasets) + expand(WORK / "fits/{run}.zip", run=runs)
+    return [
+        *expand(WORK / "features/{dataset}.zip", dataset=datasets),
+        *expand(WORK / "fits/{run}.zip", run=runs),
+        *expand(RESULTS / "runs/{clustering}/labels.csv", clustering=plan.certain(runs)),
+    ]
 
 
 PREPARED = expand(WORK / "features/{dataset}.zip", dataset=plan.datasets)
 FITTED = up_to_fits(plan.runs)
 SCORED = FITTED + expand(WORK / "scores/{run}.zip", run=plan.runs)
+SCORED += expand(RESULTS / "runs/{clustering}/clusters.csv", clustering=plan.certain(plan.runs))
 PLOTTED = SCORED + expand(WORK / "figures/{run}.zip", run=plan.runs)
 COMPARED = expand(RESULTS / "datasets/{dataset}/agreement.csv", dataset=plan.compared)
 HANDED_OVER = [
@@ -601,7 +606,7 @@ STAGES = {
 
 
 checkpoint list_files:
-    """Which files a stage has to export. A search may find no clustering, and a sweep may stop early."""
+    """The rest of a stage's files, known only once it has run. A search may find nothing; a sweep may stop early."""
     input:
         files=lambda wildcards: [path for path in STAGES[wildcards.stage] if path.endswith(".zip")],
         key=key("list_files", lambda wildcards: {"files": [Path(path).name for path in STAGES[wildcards.stage]]}),

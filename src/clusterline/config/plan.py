@@ -1,7 +1,7 @@
 """What the Snakefile asks about a study: its names, and the settings that each job is given."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -42,6 +42,10 @@ class Plan:
     def runs_by(self, method: str) -> list[str]:
         return [name for name, run in self.runs.items() if run.method == method]
 
+    def certain(self, runs: Iterable[str]) -> list[str]:
+        """The clusterings that these runs make unless they fail: that of the first k."""
+        return [next(iter(self.runs[name].ids(name))) for name in runs if self.runs[name].ks[0] is not None]
+
     def any_run_by(self, method: str) -> str:
         """A regular expression, which matches nothing if no run uses the method."""
         return "|".join(map(re.escape, self.runs_by(method))) or "(?!)"
@@ -79,7 +83,7 @@ class Plan:
 
     def to_scale(self, wildcards: Wildcards) -> Given:
         preparing = self._dataset(wildcards).model_dump(include={*PREPARING, "missing"})
-        return {"config": DatasetConfig(path="", **preparing)}
+        return {"config": DatasetConfig(path="", **preparing), "key": f"datasets.{wildcards.dataset}."}
 
     def to_measure(self, wildcards: Wildcards) -> Given:
         return {"settings": _of_matrix(self.matrices[_known("matrix", wildcards.matrix, self.matrices)])}
@@ -98,7 +102,7 @@ class Plan:
 
     def to_validate(self, wildcards: Wildcards) -> Given:
         folds = {name: self.runs[name].folds for name in self.validated_on(wildcards.dataset)}
-        return self.to_scale(wildcards) | {"folds": folds}
+        return {"config": self.to_scale(wildcards)["config"], "folds": folds}
 
     def to_plot(self, wildcards: Wildcards) -> Given:
         return {"show_rows": self.study.options.show_medoids, "columns": self.run(wildcards).plot}
