@@ -209,7 +209,7 @@ def test_a_search_tuned_on_the_label_is_named_as_such_and_does_not_lead():
     ("scores", "expected"),
     [
         ([0.9], "The one alternative gives much the same clusters."),
-        ([0.1, -0.02], "All 2 alternatives give quite different clusters."),
+        ([0.1, -0.02], "Both alternatives give quite different clusters."),
         ([0.8, 0.95, 0.5], "Of 3 alternatives, 2 give much the same clusters and 1 gives partly the same clusters."),
     ],
 )

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from clusterline.evaluation.scores import Cluster, Clustering, ColumnSummary, Measure
-from clusterline.report.measures import charted, scale_words, shown_measures, writer
+from clusterline.figures.text import short
+from clusterline.report.measures import SHOWN_LEVELS, charted, scale_words, shown_measures, telling_measures, writer
 from clusterline.report.words import known
 
-PROFILE_LINES, PROFILE_LEVELS, PANELS = 30, 3, 8
-FULL_BAR, FAINT_BAR = 2.0, 0.2  # standard deviations
+PROFILE_LINES, PROFILE_LEVELS = 30, 3
+FULL_BAR, FAINT_BAR = 1.5, 0.2  # standard deviations
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Bar:
 @dataclass(frozen=True)
 class ProfileLine:
     column: ColumnSummary
-    level: str | None
+    title: str
     hint: str
     overall: str
     bars: list[Bar]
@@ -49,7 +50,7 @@ def profile_lines(one: Clustering) -> list[ProfileLine]:
     """The most telling columns that fit, each with all its lines."""
     chosen: list[tuple[ColumnSummary, Measure]] = []
     for column in one.profile:
-        measures = shown_measures(column, PROFILE_LEVELS)
+        measures = telling_measures(column, PROFILE_LEVELS)
         if len(chosen) + len(measures) > PROFILE_LINES:
             break
         chosen += [(column, measure) for measure in measures]
@@ -66,13 +67,22 @@ def _profile_line(column: ColumnSummary, measure: Measure, clusters: list[Cluste
         value, effect = measure.values[cluster.number - 1], measure.effects[cluster.number - 1]
         effect = effect if known(effect) else 0.0
         bars.append(Bar(cluster, write(value), 50 * max(-1, min(effect / full, 1)), abs(effect) < FAINT_BAR))
-    hint = " · ".join(part for part in (column.wording, scale_words(column)) if part)
-    return ProfileLine(column, measure.level, hint, write(measure.overall), bars)
+    hint = " · ".join(part for part in (short(column.wording, 140), scale_words(column)) if part)
+    title = short(column.name, 80)
+    if measure.level is not None and column.kind != "flag":
+        title += f" = {short(measure.level, 60)}"
+    return ProfileLine(column, title, hint, write(measure.overall), bars)
+
+
+def names_width(lines: list[ProfileLine]) -> int:
+    """In rem, at about two letters to one."""
+    letters = max(len(text) for line in lines for text in (line.title, line.hint))
+    return min(max(letters // 2 + 2, 6), 17)
 
 
 def panels(column: ColumnSummary, one: Clustering) -> list[Panel]:
     """One for a mean, or one for each answer; a column's panels share a scale."""
-    measures, clusters = shown_measures(column, PANELS), charted(one)
+    measures, clusters = shown_measures(column, SHOWN_LEVELS), charted(one)
     ends = [
         figure
         for measure in measures

@@ -102,7 +102,7 @@ def about_table(dataset: DatasetResult) -> str:
     table = dataset.table
     counts = {"number column": table.numbers, "category column": table.categories}
     kinds = joined(counted(count, noun) for noun, count in counts.items() if count)
-    parts = [f"The clusters rest on {counted(table.rows, 'row')} and {kinds}."]
+    parts = [f"The clusters rest on {counted(table.rows, 'row')}, with {kinds}."]
     if table.numbers:
         scaled = dataset.settings.scale == "zscore"
         parts.append("Numbers were put on one scale (z-scores)." if scaled else "Numbers were not scaled.")
@@ -171,7 +171,8 @@ def agreement(scores: dict[str, float]) -> str:
     counts = {"much the same": same, "partly the same": similar, "quite different": len(scores) - same - similar}
     found = {word: count for word, count in counts.items() if count}
     if len(found) == 1:
-        subject = "The one alternative gives" if len(scores) == 1 else f"All {len(scores)} alternatives give"
+        few = {1: "The one alternative gives", 2: "Both alternatives give"}
+        subject = few.get(len(scores), f"All {len(scores)} alternatives give")
         return f"{subject} {next(iter(found))} clusters."
     parts = [f"{count} {'gives' if count == 1 else 'give'} {word} clusters" for word, count in found.items()]
     return f"Of {len(scores)} alternatives, {joined(parts)}."

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from clusterline.evaluation.scores import Cluster, Clustering, ColumnSummary, Measure
+from clusterline.figures.text import short
 from clusterline.report.words import NOTHING, amount_format, known, percent
 
-CHARTED_CLUSTERS = 16
+CHARTED_CLUSTERS, SHOWN_LEVELS = 16, 12
 # The mean of so few codes (0 alive, 1 transplant, 2 dead) says less than their shares do.
 FEW_CODES = 3
+MINOR_GAP, NEARLY_ALL = 0.3, 0.75
 
 
 def charted(one: Clustering) -> list[Cluster]:
@@ -26,6 +28,17 @@ def shown_measures(column: ColumnSummary, most_levels: int) -> list[Measure]:
     return [column.levels[place] for place in sorted(by_gap[:most_levels])]
 
 
+def telling_measures(column: ColumnSummary, most_levels: int) -> list[Measure]:
+    """Fewer still: no answer that hardly differs, and of a yes and a no with a few strays, only the last."""
+    measures = shown_measures(column, most_levels)
+    if len(measures) < 2:
+        return measures
+    widest = max(map(_share_gap, measures))
+    measures = [measure for measure in measures if _share_gap(measure) >= MINOR_GAP * widest]
+    is_pair = len(measures) == 2 and sum(measure.overall or 0 for measure in measures) >= NEARLY_ALL
+    return measures[1:] if is_pair else measures
+
+
 def writer(measure: Measure) -> Callable[[float | None], str]:
     """Writes this measure's figures, all to the same precision."""
     if measure.level is not None:
@@ -38,7 +51,7 @@ def scale_words(column: ColumnSummary) -> str:
     """What an ordinal's numbers stand for."""
     if not column.order:
         return ""
-    return f"1 = {column.order[0]}, {len(column.order)} = {column.order[-1]}"
+    return f"1 = {short(column.order[0])}, {len(column.order)} = {short(column.order[-1])}"
 
 
 def _share_gap(measure: Measure) -> float:

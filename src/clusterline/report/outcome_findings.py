@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from clusterline.errors import counted
 from clusterline.evaluation.scores import Cluster, Clustering, ColumnSummary, Measure
-from clusterline.report.measures import shown_measures, writer
+from clusterline.report.measures import SHOWN_LEVELS, shown_measures, writer
 from clusterline.report.words import fixed, known, p_value
 
 LEVEL = 0.05
 # Cohen's limits for a medium and a large effect.
 LIMITS = {"eta squared": (0.06, 0.14), "Cramér's V": (0.3, 0.5), "gap": (0.5, 0.8)}
 GRADES = ("a little", "moderately", "strongly")
+# The first answer is often the baseline (0, alive, none), and readers ask about the others.
+BASELINE_DISCOUNT = 0.75
 # Divides a log odds ratio into standard deviations (Chinn, 2000).
 LOGISTIC_DEVIATION = math.pi / math.sqrt(3)
 
@@ -41,13 +43,19 @@ class Contrast(NamedTuple):
 
 def clearest_contrast(column: ColumnSummary, one: Clustering) -> Contrast | None:
     """The two clusters whose intervals lie furthest apart: a tiny cluster's extreme figure may well be chance."""
+
+    def clarity(pair: Contrast) -> float:
+        apart = pair.above.low - pair.below.high
+        is_baseline = bool(column.levels) and pair.measure is column.levels[0]
+        return apart * BASELINE_DISCOUNT if is_baseline and apart > 0 else apart
+
     pairs = (
         Contrast(measure, above, below)
-        for measure in reversed(shown_measures(column, most_levels=6))
+        for measure in reversed(shown_measures(column, SHOWN_LEVELS))
         for above, below in permutations(_sides(measure, column, one), 2)
         if above.value > below.value
     )
-    return max(pairs, key=lambda pair: pair.above.low - pair.below.high, default=None)
+    return max(pairs, key=clarity, default=None)
 
 
 def differs(column: ColumnSummary) -> bool:

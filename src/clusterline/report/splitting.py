@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from clusterline.evaluation.scores import Split
-from clusterline.report.words import joined, percent
+from clusterline.report.words import percent
 
-MOST_STEPS, MOST_CLUSTERS = 10, 30
+MOST_STEPS, MOST_CLUSTERS, SKETCHED = 10, 30, 2
 GAP = 0.8  # between blocks, in percent of the width
 THINNEST = 0.004  # share of the rows below which a ribbon is left out
 CLEAN_SPLIT = 0.85  # share of the rows that stay with their cluster's main line
@@ -52,7 +52,7 @@ def steps(splits: list[Split], chosen_k: int) -> list[Step]:
     splits = splits[first : first + MOST_STEPS]
     kin = _kin(splits, ks.index(chosen_k) - first)
     blocks = _blocks(splits[0], list(range(len(splits[0].sizes))), kin[0])
-    found = [Step(splits[0].k, splits[0].k == chosen_k, blocks, [], _first_cut(splits[0]))]
+    found = [Step(splits[0].k, splits[0].k == chosen_k, blocks, [], "")]
     for (before, split), kindred in zip(pairwise(splits), kin[1:], strict=True):
         above = found[-1].blocks
         blocks = _blocks(split, _order(split, above), kindred)
@@ -64,17 +64,14 @@ def change(before: Split, after: Split) -> str:
     """Names the clusters that are new: all but the largest heir of each earlier one."""
     flows = np.array(after.flows)
     heirs = set(flows.argmax(axis=1).tolist())
-    new = joined((_sketch(after, place) for place in range(len(after.sizes)) if place not in heirs), 3)
+    sketches = [_sketch(after, place) for place in range(len(after.sizes)) if place not in heirs]
+    if len(sketches) > SKETCHED:
+        sketches[SKETCHED:] = [f"and {len(sketches) - SKETCHED} more"]
+    new = "; ".join(sketches)
     regrouped = flows.max(axis=0).sum() < CLEAN_SPLIT * sum(before.sizes)
     if regrouped:
         return f"Rows regroup. New: {new}." if new else "Rows regroup."
     return f"Splits off: {new}." if new else "Little changes."
-
-
-def _first_cut(split: Split) -> str:
-    if len(split.sizes) != 2:
-        return ""
-    return f"First to part: {_sketch(split, 1)}."
 
 
 def _sketch(split: Split, place: int) -> str:
