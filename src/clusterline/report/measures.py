@@ -9,7 +9,7 @@ from clusterline.report.words import NOTHING, amount_format, known, percent
 CHARTED_CLUSTERS, SHOWN_LEVELS = 16, 12
 # The mean of so few codes (0 alive, 1 transplant, 2 dead) says less than their shares do.
 FEW_CODES = 3
-MINOR_GAP, NEARLY_ALL = 0.3, 0.75
+MINOR_GAP, NEARLY_ALL = 0.3, 0.9
 
 
 def charted(one: Clustering) -> list[Cluster]:
