@@ -165,8 +165,8 @@ def test_distinct_clusters_get_distinct_portraits(seed, k, width):
 def test_a_flag_is_described_by_its_tick():
     frame = {"apps: Bus": ["yes"] * 10 + ["no"] * 10, "apps: Tram": ["no"] * 16 + ["yes"] * 4}
     assert descriptions(frame, np.repeat([1, 2], 10), fewest=1) == [
-        "apps: Bus, apps: rarely Tram",
-        "apps: rarely Bus, apps: more often Tram",
+        "apps: Bus, rarely apps: Tram",
+        "rarely apps: Bus, more often apps: Tram",
     ]
 
 
@@ -190,4 +190,4 @@ def test_rare_categories_are_pooled_and_never_name_a_cluster():
     frame, labels = {"who": ["staff"] * 10 + ["Ann"] * 4 + ["Bob"]}, np.repeat([1, 2], [10, 5])
     levels = described(frame, labels)["who"].levels
     assert [(level.level, level.values) for level in levels] == [("staff", [1, 0]), ("(rare values)", [0, 1])]
-    assert descriptions(frame, labels) == ["who = staff", "who rarely staff"]
+    assert descriptions(frame, labels) == ["who = staff", "rarely who = staff"]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from clusterline.evaluation.indices import adjusted_rand
+from clusterline.distances.partitions import adjusted_rand
 from clusterline.evaluation.scores import Agreement, known
 
 

@@ -113,7 +113,7 @@ def _shares(dataset: Dataset, model: Model) -> np.ndarray:
 
 def _centre(found: Profile, group: int, centre: np.ndarray) -> dict[str, float | str | None]:
     lines, cells = found.lines, {}
-    for j in sorted(found.ranking[:CENTRE_COLUMNS].tolist()):
+    for j in sorted(found.shown_ranking[:CENTRE_COLUMNS].tolist()):
         column, own = lines.table.columns[j], lines.of(j)
         cell = _show(column, centre[j])
         if lines.fewest > 1:

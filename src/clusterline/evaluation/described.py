@@ -38,10 +38,10 @@ def described_columns(dataset: Dataset, model: Model, fewest: int, seed: int) ->
 
 def summarise_described(lines: Lines, labels: np.ndarray, tested: Container[int], seed: int) -> list[ColumnSummary]:
     """Every column, with its medians, and with a test if it is among `tested`."""
-    found, columns = profile(lines, labels), range(len(lines.table.columns))
+    found, columns = profile(lines, labels), np.flatnonzero(~lines.withheld).tolist()
     comparisons = compare(found, labels, [j for j in columns if j in tested], seed)
     summaries = []
-    for j, summary in enumerate(summarise(found, columns)):
+    for j, summary in zip(columns, summarise(found, columns), strict=True):
         comparison, mean, levels = comparisons.get(j), summary.mean, summary.levels
         if comparison and comparison.corrected_p >= SIGNIFICANT:
             mean, levels = mean and _unmarked(mean), [_unmarked(level) for level in levels]

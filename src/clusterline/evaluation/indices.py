@@ -1,4 +1,4 @@
-"""How well clusters match classes or other clusters. Outliers and unlabelled rows are left out.
+"""How well clusters match classes. Outliers and unlabelled rows are left out.
 
 These equal scikit-learn's. They are computed here from counts because the expected information is
 also the baseline for entropy, and because importing scikit-learn takes longer than the whole job.
@@ -6,28 +6,9 @@ also the baseline for entropy, and because importing scikit-learn takes longer t
 
 import numpy as np
 
+from clusterline.distances.partitions import adjusted_rand
 from clusterline.evaluation.entropy import cross_table, row_entropies, weighted_entropy
 from clusterline.evaluation.scores import ClassScores, known
-
-
-def overlaps(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The pairs of labels that occur together, and how often. Memory does not grow with the labels' product."""
-    width = int(b.max(initial=0)) + 1
-    pairs, counts = np.unique(a.astype(np.int64) * width + b, return_counts=True)
-    return pairs // width, pairs % width, counts
-
-
-def adjusted_rand(a: np.ndarray, b: np.ndarray) -> float:
-    """Over the rows that are above 0 in both."""
-    inside = (a > 0) & (b > 0)
-    a, b = a[inside], b[inside]
-    if len(a) < 2:
-        return np.nan
-    both, in_a, in_b = (float((n * (n - 1)).sum()) for n in (overlaps(a, b)[2], np.bincount(a), np.bincount(b)))
-    if both == in_a == in_b:
-        return 1.0
-    chance = in_a * in_b / (len(a) * (len(a) - 1))
-    return (both - chance) / ((in_a + in_b) / 2 - chance)
 
 
 def expected_information(counts: np.ndarray) -> float:

@@ -34,6 +34,7 @@ class Lines:
     levels: list[str | None]  # None for a mean
     is_mean: np.ndarray
     rare: np.ndarray  # a level that so few rows have that it could name or single out one of them
+    withheld: np.ndarray  # per column: a flag whose answer is that rare, and whose name therefore is too
     fewest: int
 
     def of(self, column: int) -> range:
@@ -44,6 +45,7 @@ def lines_of(table: Table, row_weights: np.ndarray | None = None, fewest: int = 
     lowest, highest = np.fmin.reduce(table.values, axis=0), np.fmax.reduce(table.values, axis=0)
     levels: list[str | None] = []
     rare: list[bool] = []
+    withheld = np.zeros(len(table.columns), bool)
     places, firsts = [np.zeros(0, np.int64)], [0]
     for j, column in enumerate(table.columns):
         if not column.categorical:
@@ -56,8 +58,12 @@ def lines_of(table: Table, row_weights: np.ndarray | None = None, fewest: int = 
             names, counts, place = _levels(column, table.values[:, j], lowest[j])
             place += len(levels)
             levels += names
-            # The answers of a scale or a flag are set beforehand, and name nobody.
-            rare += [count < fewest and not (column.order or column.source) for count in counts]
+            if column.source:
+                withheld[j] = fewest > 1 and counts[-1] < fewest
+                rare += [withheld[j]] * len(counts)
+            else:
+                # A scale's answers are set beforehand, and name nobody.
+                rare += [count < fewest and not column.order for count in counts]
         places.append(place)
         firsts.append(len(levels))
     return Lines(
@@ -68,8 +74,9 @@ def lines_of(table: Table, row_weights: np.ndarray | None = None, fewest: int = 
         firsts=np.array(firsts),
         column=np.repeat(np.arange(len(table.columns)), np.diff(firsts)),
         levels=levels,
-        is_mean=np.array([level is None for level in levels]),
-        rare=np.array(rare),
+        is_mean=np.array([level is None for level in levels], bool),
+        rare=np.array(rare, bool),
+        withheld=withheld,
         fewest=fewest,
     )
 

@@ -18,7 +18,7 @@ SELDOM = 0.15
 LACK_DISCOUNT = 0.7  # what a cluster is says more than what it is not
 
 MEAN_WORDS = ("very low", "low", "slightly low", "medium", "slightly high", "high", "very high")
-SHARE_WORDS = ("rarely", "less often", "sometimes", "more often", "=")
+SHARE_WORDS = ("rarely ", "less often ", "sometimes ", "more often ", "")
 
 
 class Portrait(NamedTuple):
@@ -88,7 +88,7 @@ def _usable(lines: Lines, name_rare: bool) -> np.ndarray:
     """A number is described by its mean, a flag by its tick, and a category by any answer that may be named."""
     last = np.arange(len(lines.column)) == lines.firsts[lines.column + 1] - 1
     named = np.array([level != OTHER for level in lines.levels]) & (name_rare | ~lines.rare)
-    return lines.is_mean | (lines.table.categorical[lines.column] & np.where(_of_flags(lines), last, named))
+    return lines.is_mean | (lines.table.categorical[lines.column] & named & (last | ~_of_flags(lines)))
 
 
 def _grades(shown: Profile, standing: np.ndarray, from_rest: np.ndarray) -> np.ndarray:
@@ -137,12 +137,9 @@ def _trait(shown: Profile, group: int, line: int, grade: int, effect: float) -> 
     column, level = shown.lines.table.columns[shown.lines.column[line]], shown.lines.levels[line]
     if level is None:
         phrase = f"{MEAN_WORDS[grade]} {column.name}"
-    elif column.source is None:
-        phrase = f"{column.name} {SHARE_WORDS[grade]} {level}"
-    elif SHARE_WORDS[grade] == "=":
-        phrase = column.name
     else:
-        phrase = f"{column.source}: {SHARE_WORDS[grade]} {column.name.removeprefix(f'{column.source}: ')}"
+        answer = column.name if column.source else f"{column.name} = {level}"
+        phrase = SHARE_WORDS[grade] + answer
     value, rest = shown.values[group, line], shown.rest[group, line]
     return Trait(
         column=column.name, kind=kind_of(column), level=level, value=value, rest=rest, effect=effect, phrase=phrase

@@ -88,6 +88,10 @@ class Profile:
         """The columns, most telling first."""
         return np.argsort(-self.importance.round(9), kind="stable")
 
+    @property
+    def shown_ranking(self) -> np.ndarray:
+        return self.ranking[~self.lines.withheld[self.ranking]]
+
     def shareable(self) -> Self:
         """Without the groups' figures that rest on too few rows.
 

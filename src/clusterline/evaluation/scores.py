@@ -117,7 +117,7 @@ class Clustering(Record):
     metric: str
     silhouette: float | None
     silhouette_rows: int | None  # the sample's size, if there was a sample
-    stability: float | None
+    stability: float | None  # of the least stable cluster
     verdict: Verdict | None
     details: Details
     match: ClassScores | None  # None without a label, or if no clustered row has one
@@ -135,6 +135,7 @@ class Split(Record):
     descriptions: list[str]
     silhouette: float | None
     flows: list[list[int]]  # [a][b]: rows of the earlier k's cluster a + 1 that are now in b + 1; empty at first
+    in_pick: list[list[int]] = Field(default_factory=list)  # likewise, from this k to the recommended clustering
 
 
 class LabelFacts(Record):

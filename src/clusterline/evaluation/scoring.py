@@ -8,6 +8,7 @@ import numpy as np
 
 from clusterline.clustering.model import Model
 from clusterline.clustering.runs import Run
+from clusterline.distances.metric import column_weights
 from clusterline.evaluation.by_cluster import summarise
 from clusterline.evaluation.choosing import recommend, recommend_by_bic
 from clusterline.evaluation.clusters import Columns, cluster_records, cluster_table, profile_table
@@ -66,9 +67,9 @@ def score_run(
         tables[f"{name}/clusters.csv"] = cluster_table(dataset, model, centres, stability, drawn)
         tables[f"{name}/profile.csv"] = profile_table(found)
         steps.append(Step(model.labels, drawn, name, score))
-        sizes, tested = np.bincount(model.labels)[1:], ~np.isnan(stability)
+        sizes = np.bincount(model.labels)[1:]
         single = np.isin(model.labels, np.flatnonzero(sizes == 1) + 1)
-        columns = found.ranking if name == pick else found.ranking[:COLUMNS_OF_OTHERS]
+        columns = found.shown_ranking if name == pick else found.shown_ranking[:COLUMNS_OF_OTHERS]
         clusterings.append(
             Clustering(
                 id=name,
@@ -82,7 +83,7 @@ def score_run(
                 metric=model.distance.name,
                 silhouette=known(score),
                 silhouette_rows=most if sampled else None,
-                stability=np.average(stability[tested], weights=sizes[tested]) if tested.any() else None,
+                stability=known(np.fmin.reduce(stability, initial=np.nan)),
                 verdict=checked.verdict,
                 details=model.details if show_medoids else model.details.model_copy(update={"medoids": None}),
                 match=None if features.classes is None else class_scores(model.labels, features.classes),
@@ -92,15 +93,15 @@ def score_run(
         )
     if pick is not None:
         steps += _ladder(run.models[pick], steps, profiler)
-    weights = dict(zip(features.names, run.settings.weights or [1.0] * len(features.columns), strict=True))
+    weights = column_weights(run.settings.weights, features.names)
     scores = RunScores(
         table=table_facts(dataset, lines),
-        weights=weights,
+        weights={features.columns[j].name: weights[j] for j in np.flatnonzero(~lines.withheld)},
         notes=run.notes,
         clusterings=clusterings,
         pick=pick,
         reason=reason,
-        splits=splits(steps),
+        splits=splits(steps, run.models[pick].labels) if pick else [],
     )
     return Scored(scores, tables)
 

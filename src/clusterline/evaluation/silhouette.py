@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from clusterline.distances.gaps import widths
 from clusterline.distances.metric import Distance, has_blanks
 from clusterline.distances.pairwise import by_column, sums_between
 from clusterline.table.table import sample_rows
@@ -27,35 +28,31 @@ def silhouette(values: np.ndarray, labels: np.ndarray, distance: Distance, most:
     clusters, own = np.unique(labels[rows], return_inverse=True)
     if len(clusters) < 2:
         return np.nan, False
-    totals, counts = _sums_by_cluster(values[rows], own, distance)
-    mine = (np.arange(len(rows)), own)
-    counts[mine] -= 1  # the row itself
-    means = np.divide(totals, counts, out=totals, where=counts > 0)
-    means[counts <= 0] = np.inf
-    within = means[mine]
-    means[mine] = np.inf
-    between = means.min(axis=1)
-    larger = np.maximum(within, between)
-    scored = (larger > 0) & (larger < np.inf)
-    return float(((between[scored] - within[scored]) / larger[scored]).sum() / len(rows)), len(rows) < len(inside)
+    with np.errstate(invalid="ignore"):
+        scores = widths(_sums_by_cluster(values[rows], own, distance), own, np.bincount(own))
+    return float(np.nan_to_num(scores).mean()), len(rows) < len(inside)
 
 
-def _sums_by_cluster(points: np.ndarray, own: np.ndarray, distance: Distance) -> tuple[np.ndarray, np.ndarray]:
-    """Each point's total distance to each cluster, and the points that it is over. `own` rises from 0.
+def _sums_by_cluster(points: np.ndarray, own: np.ndarray, distance: Distance) -> np.ndarray:
+    """Each point's total distance to each cluster; infinite if it has none to any member. `own` rises from 0.
 
     A block is compared only with itself and the later points, since each distance serves both of its ends.
     """
     terms, blanks = distance.terms._replace(apart=np.nan), has_blanks(points)
     totals = np.zeros((len(points), own[-1] + 1))
-    counts = np.tile(np.bincount(own).astype(np.int32), (len(points), 1))
+    lacking = np.zeros(totals.shape, np.int32)
     step = max(BLOCK_CELLS // len(points), 50)
     for start in range(0, len(points), step):
         gaps = distance.from_sum(sums_between(points[start : start + step], by_column(points[start:]), terms))
+        np.fill_diagonal(gaps, 0)
         if blanks and (unknown := np.isnan(gaps)).any():
             gaps[unknown] = 0
-            _add_both_ways(counts[start:], -unknown.astype(np.int32), own[start:])
+            _add_both_ways(lacking[start:], unknown.astype(np.int32), own[start:])
         _add_both_ways(totals[start:], gaps, own[start:])
-    return totals, counts
+    if not lacking.any():
+        return totals
+    others = np.bincount(own) - (own[:, None] == np.arange(own[-1] + 1))
+    return np.where(lacking < others, totals * others / np.maximum(others - lacking, 1), np.inf)
 
 
 def _add_both_ways(totals: np.ndarray, block: np.ndarray, own: np.ndarray) -> None:

@@ -21,8 +21,8 @@ class Step(NamedTuple):
         return len(self.portraits)
 
 
-def splits(steps: list[Step]) -> list[Split]:
-    """Of steps with the same number of clusters, the first stands for all."""
+def splits(steps: list[Step], pick: np.ndarray) -> list[Split]:
+    """Of steps with the same number of clusters, the first stands for all. `pick` is the recommended labels."""
     by_k = {step.k: step for step in reversed(steps) if 0 < step.k <= MOST_CLUSTERS}
     rising = [by_k[k] for k in sorted(by_k)]
     if len(rising) < 2:
@@ -35,6 +35,7 @@ def splits(steps: list[Step]) -> list[Split]:
             descriptions=[portrait.description for portrait in step.portraits],
             silhouette=known(step.silhouette),
             flows=[] if before is None else cross_table(before.labels, step.labels - 1).tolist(),
+            in_pick=cross_table(step.labels, pick - 1)[:, :MOST_CLUSTERS].tolist(),
         )
         for before, step in zip([None, *rising], rising, strict=False)
     ]

@@ -25,8 +25,7 @@ def usefulness_of(dataset: Dataset, config: DatasetConfig, run: Run, pick: str |
     """For the run's clustering `pick`, if there is one, and a label, and folds. `dataset` is before scaling."""
     if pick is None or not folds or dataset.table.classes is None:
         return None
-    refit = Refitter(run.settings, run.ks[pick] or len(run.models[pick].centres))
-    return cross_validate(dataset.table, prepare(dataset, config).scaling, refit, folds, run.seed)
+    return cross_validate(dataset.table, prepare(dataset, config).scaling, Refitter.of(run, pick), folds, run.seed)
 
 
 def cross_validate(table: Table, recipe: Scaling, refit: Refitter, folds: int, seed: int) -> Usefulness | None:
