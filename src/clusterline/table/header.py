@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 
 from clusterline.errors import InputError, counted, listed
 from clusterline.settings.dataset import DatasetConfig
-from clusterline.table.footers import refuse_foreign_rows
+from clusterline.table.footers import refuse_foreign_rows, refuse_stray_cells
 from clusterline.table.numbers import NOT_AVAILABLE, is_number
 from clusterline.table.sheet import Cells, Declared, Sheet
 
@@ -20,6 +21,8 @@ Row = tuple[str, ...]
 
 # The header is judged on at most this many rows and cells.
 TOP_ROWS, TOP_CELLS = 1000, 100_000
+# What stands under a question that has a single column.
+_NO_ITEM = ("", "Response", "Open-Ended Response")
 
 
 @dataclass
@@ -43,7 +46,7 @@ def find_grid(sheet: Sheet, config: DatasetConfig, expected: Iterable[str] = ())
     if not cells:
         raise InputError("is empty.")
     if names is None:
-        cells, filled = _without_margins(cells)
+        cells, filled = _without_margins(sheet)
         first_rows = filled[: max(30, min(TOP_ROWS, TOP_CELLS // len(cells)))]
         top = list(zip(*(column.tolist() for column in _rows_of(cells, first_rows)), strict=True))
         header = _find_header(top, sheet.skipped, config, expected)
@@ -64,16 +67,18 @@ def find_grid(sheet: Sheet, config: DatasetConfig, expected: Iterable[str] = ())
     return Grid(_unique(config.names or names or [""] * len(cells)), cells, declared, names and _unique(names), notes)
 
 
-def _without_margins(cells: list[Cells]) -> tuple[list[Cells], np.ndarray]:
+def _without_margins(sheet: Sheet) -> tuple[list[Cells], np.ndarray]:
     """The columns from the first to the last that hold something, and the rows that do."""
-    filled, used = np.zeros(len(cells[0]), bool), []
-    for j, column in enumerate(cells):
-        if (present := np.asarray(pc.binary_length(column)) > 0).any():
-            filled |= present
-            used.append(j)
-    if not used:
+    in_rows, in_columns = np.zeros(len(sheet.cells[0]), np.int32), np.zeros(len(sheet.cells), np.int64)
+    for j, column in enumerate(sheet.cells):
+        present = np.asarray(pc.binary_length(column)) > 0
+        in_rows += present
+        in_columns[j] = np.count_nonzero(present)
+    if not in_columns.any():
         raise InputError("is empty.")
-    return cells[used[0] : used[-1] + 1], np.flatnonzero(filled)
+    refuse_stray_cells(sheet, in_rows, in_columns)
+    used = np.flatnonzero(in_columns)
+    return sheet.cells[used[0] : used[-1] + 1], np.flatnonzero(in_rows)
 
 
 def _rows_of(cells: list[Cells], rows: np.ndarray) -> list[np.ndarray]:
@@ -83,7 +88,10 @@ def _rows_of(cells: list[Cells], rows: np.ndarray) -> list[np.ndarray]:
 def _find_header(top: list[Row], skipped: int, config: DatasetConfig, expected: Iterable[str]) -> Header:
     if config.header is False:
         return Header(0, None)
-    first = next((i for i, row in enumerate(top[:30]) if not _is_title(row)), 0)
+    first = _below_titles(top[:30])
+    for upper in range(max(0, first - 2), first + 1) if config.header is None else ():
+        if len(top) > upper + 3 and _is_split_header(top[upper], top[upper + 1], top[upper + 2 :]):
+            return _joined_header(upper + 2, top[upper], top[upper + 1])
     known = [config.label, config.id, *expected]
     mentioned = {name.casefold() for name in known if isinstance(name, str) and not is_number(name)}
     named = not config.names and any(cell.casefold() in mentioned for cell in top[first])
@@ -103,14 +111,57 @@ def _find_header(top: list[Row], skipped: int, config: DatasetConfig, expected: 
         return Header(first + 3, names, top[first + 1])
     if below and _is_units(top[first + 1]):
         return Header(first + 2, names)
-    if len(below) >= 20 and not config.header:
-        votes = Counter(map(_vote, top[first + 1], zip(*below, strict=True)))
-        if votes["name"] + votes["unseen"] >= (2 if votes["name"] else 3) and not votes["number"] + votes["seen"]:
+    if len(below) >= 3 and not config.header:
+        second = top[first + 1]
+        votes = Counter(map(_vote, second, zip(*below, strict=True)))
+        odd = votes["name"] + votes["unseen"] >= (2 if votes["name"] else 3) and not votes["number"] + votes["seen"]
+        if odd and _is_wording(top[first], second, votes):
+            return Header(first + 2, names, second)
+        if odd and len(below) >= 20:
             raise InputError(
-                f"{listed(top[first + 1], 4)} looks like a second header row. Remove it, or set header: true if "
-                "it is data."
+                f"{listed(second, 4)} looks like a second header row. Remove it, or set header: true if it is data."
             )
     return Header(first + 1, names)
+
+
+def _below_titles(top: list[Row]) -> int:
+    """The first row that is no title. Columns that are empty, or hold one remark, do not count."""
+    used = [sum(map(bool, column)) > 1 for column in zip(*top, strict=True)]
+    rows = [tuple(compress(row, used)) for row in top] if sum(used) > 2 else top
+    return next((i for i, row in enumerate(rows) if any(row) and not _is_title(row)), 0)
+
+
+def _is_wording(names: Row, row: Row, votes: Counter[str | None]) -> bool:
+    """Whether a row spells out the names above it: `Start Date` under StartDate, or whole questions."""
+    echoes = sum(bool(cell) and cell.replace(" ", "") == name for name, cell in zip(names, row, strict=True))
+    return echoes >= 2 or (votes["name"] >= 2 and 2 * sum(cell.count(" ") >= 2 for cell in row) > len(row))
+
+
+def _is_split_header(upper: Row, lower: Row, below: list[Row]) -> bool:
+    """Whether questions span several columns, with their items in the next row, as in SurveyMonkey's exports."""
+    spans = any(lower[j] and upper[j] in ("", upper[j - 1]) for j in range(1, len(upper)))
+    alone = [name for name, item in zip(upper, lower, strict=True) if name and item in (name, *_NO_ITEM)]
+    # A title such as `Exported, 2024-03-01` may lie above a header whose first name is blank.
+    if not spans or not alone or len(set(upper) - {""}) < 2 or any(name[:1].isdigit() for name in upper[:2]):
+        return False
+    votes: Counter[str | None] = Counter()
+    for item, column in zip(lower, zip(*below, strict=True), strict=True):
+        tick_box = bool(item) and set(column) == {item, ""}
+        votes["tick" if tick_box else _vote(item, column)] += 1
+    data_like = votes["number"] + votes["seen"]
+    return votes["name"] + votes["unseen"] + votes["tick"] >= max(2, 5 * data_like)
+
+
+def _joined_header(end: int, upper: Row, lower: Row) -> Header:
+    names, question = [], ""
+    for name, item in zip(upper, lower, strict=True):
+        question = name or question
+        if item in (question, *_NO_ITEM):
+            names.append(name)
+            question = ""
+        else:
+            names.append(f"{question.removesuffix(':')}: {item}" if question else item)
+    return Header(end, names)
 
 
 def _is_title(row: Row) -> bool:

@@ -28,6 +28,16 @@ class Sheet:
     declared: dict[int, Declared] = field(default_factory=dict)
     decimal: str | None = "."  # the likely decimal mark; None if there is no telling
     skipped: int = 0  # lines above the table that are too short to be part of it
+    origin: tuple[int, int] | None = None  # in a workbook, the first cell's row and column, from 0
+
+
+def cell_address(row: int, column: int) -> str:
+    """B3 for row 2 and column 1."""
+    letters, column = "", column + 1
+    while column:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{letters}{row + 1}"
 
 
 def is_text(cells: Cells) -> bool:

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clusterline.errors import InputError
+from clusterline.table.formats.limits import require_room
 from clusterline.table.sheet import Cells, Declared, Sheet, as_text, spell, spelled, trimmed
 
 
@@ -15,6 +16,7 @@ def read_parquet(content: bytes) -> Sheet:
 
     try:
         file = ParquetFile(pa.BufferReader(content))
+        require_room(file.metadata.num_rows * file.metadata.num_columns, 24)
         table = file.read()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"cannot be read as Parquet ({error}).") from error
