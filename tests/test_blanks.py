@@ -6,11 +6,13 @@ import pytest
 from fitting import fit
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import nan_euclidean_distances
 from support import ROOT, plain_entropy, same_dbscan, sklearn_dbscan
 
 from clusterline import InputError, dbscan, k_modes, search_dbscan
+from clusterline.distances.donors import completed
 from clusterline.distances.metric import make_distance
 from clusterline.distances.neighbours import nearest_neighbours
 from clusterline.distances.pairwise import distance_matrix
@@ -18,6 +20,7 @@ from clusterline.distances.tree import build_tree
 from clusterline.table.arrays import Layout, as_matrix
 
 CENTRE_METHODS = ["kprototypes", "pam", "ward"]
+DENSITY_METHODS = {"dbscan": {"eps": 2.5}, "dbscan_search": {}, "hdbscan": {}}
 
 
 def table_with_blanks(data):
@@ -74,6 +77,7 @@ def test_the_tree_and_dbscan_equal_the_matrix(seed, rows, width, share, metric):
     assert (tree.by_row(distance.from_sum(nearest_neighbours(tree, 5).sums)) == closest).all()
     eps = float(np.median(closest[:, 4])) * 1.001 + 1e-6
     model = fit("dbscan", table, eps=eps, min_points=5, metric=metric)
+    matrix = distance_matrix(completed(table.values, distance), distance)
     assert same_dbscan(model.labels, sklearn_dbscan(matrix, eps, 5, "precomputed"))
     assert (model.assign(table.values) == model.labels).all()
 
@@ -82,8 +86,9 @@ def test_the_tree_and_dbscan_equal_the_matrix(seed, rows, width, share, metric):
 def test_the_search_is_exact(seed):
     rng = np.random.default_rng(seed)
     classes = rng.integers(3, size=24)
-    X = blanked(rng, rng.normal(size=(24, 4)) + classes[:, None], 0.25)
-    matrix = matrix_of(table_with_blanks(X), "euclidean")
+    X = blanked(rng, rng.normal(size=(24, 6)) + classes[:, None], 0.2)
+    distance = make_distance("euclidean", table_with_blanks(X))
+    matrix = distance_matrix(completed(X, distance), distance)
     tried = (sklearn_dbscan(matrix, eps * (1 + 1e-9), 3, "precomputed") for eps in np.unique(matrix)[1:])
     best = min(plain_entropy(c, classes) for c in tried if 2 <= c.max() <= 6 and (c == 0).mean() < 0.6)
     found = search_dbscan(X, classes, 3, 0.6, (2, 6), missing="skip")
@@ -137,11 +142,39 @@ def test_those_who_skipped_a_page_are_no_cluster(method, k):
     assert abs(adjusted_rand_score(np.arange(600) < 180, labels)) < 0.05
 
 
+@pytest.mark.parametrize("method", DENSITY_METHODS)
+def test_those_who_skipped_a_page_are_no_dense_cluster(method):
+    X = np.random.default_rng(1).normal(size=(600, 8))
+    X[:180, 3:] = np.nan
+    labels = fit(method, table_with_blanks(X), **DENSITY_METHODS[method]).labels
+    assert abs(adjusted_rand_score(np.arange(600) < 180, labels)) < 0.1
+
+
+@pytest.mark.parametrize("method", DENSITY_METHODS)
+def test_rows_with_few_cells_link_no_clusters(method):
+    X, groups = make_blobs(900, 6, centers=4, center_box=(-15, 15), random_state=3)
+    table = table_with_blanks(blanked(np.random.default_rng(0), X, 0.2))
+    model = fit(method, table, **DENSITY_METHODS[method])
+    assert adjusted_rand_score(groups, model.labels) > 0.9 and "many blanks" in model.details.notes[0]
+    assert model.centres == pytest.approx(pd.DataFrame(table.values).groupby(model.labels).mean().loc[1:].to_numpy())
+
+
+@pytest.mark.parametrize("method", [*CENTRE_METHODS, *DENSITY_METHODS])
+def test_a_real_group_that_skips_a_page_is_found(method):
+    X, groups = make_blobs(450, centers=10 * np.eye(3, 6), random_state=0)
+    X[groups == 0, 3:] = np.nan
+    assert (
+        adjusted_rand_score(groups, fit(method, table_with_blanks(X), **DENSITY_METHODS.get(method, {"k": 3})).labels)
+        > 0.9
+    )
+
+
 @pytest.mark.parametrize("more", [{}, {"nstart": 3}, {"matrix_rows": 200}])
-def test_a_nearly_empty_row_is_no_medoid(more):
+def test_a_nearly_empty_row_is_no_cheap_medoid(more):
     """Two penguins have only an island, so they are at distance 0 from all its birds."""
-    table = table_with_blanks(pd.read_csv(ROOT / "data/penguins.csv").drop(columns=["species", "year"]))
-    assert np.isnan(fit("pam", table, k=3, **more).centres).sum(axis=1).max() <= 1
+    birds = pd.read_csv(ROOT / "data/penguins.csv").drop(columns=["species", "year"])
+    whole, fuller = (fit("pam", table_with_blanks(rows), k=3, **more) for rows in (birds, birds.dropna(thresh=2)))
+    assert whole.cost == pytest.approx(fuller.cost, rel=0.03)
 
 
 @pytest.mark.parametrize("method", CENTRE_METHODS)

@@ -14,6 +14,7 @@ from clusterline.clustering.hdbscan import find_clusters
 from clusterline.clustering.model import number_clusters
 from clusterline.clustering.prototypes.encoding import fit_k_modes
 from clusterline.clustering.runs import fit_one
+from clusterline.distances.donors import completed
 from clusterline.distances.metric import Weights, chosen_distance, make_distance
 from clusterline.distances.pairwise import distance_matrix
 from clusterline.distances.tree import build_tree
@@ -137,7 +138,7 @@ def dbscan(
     require_positive("eps", [eps])
     rows = Rows.of(X, metric, weights, missing)
     distance = chosen_distance(rows.table, metric, weights, "euclidean")
-    groups, _ = find_groups(build_tree(rows.table.values, distance), distance, eps, min_points)
+    groups, _ = find_groups(build_tree(completed(rows.table.values, distance), distance), distance, eps, min_points)
     return rows.spread(number_clusters(groups, groups.max() + 1)[0])
 
 
@@ -160,7 +161,8 @@ def hdbscan(
         raise InputError("min_cluster_size must be 2 or more.")
     rows = Rows.of(X, metric, weights, missing)
     distance = chosen_distance(rows.table, metric, weights, "euclidean")
-    return rows.spread(find_clusters(rows.table.values, distance, int(min_cluster_size), int(min_points)).labels)
+    values = completed(rows.table.values, distance)
+    return rows.spread(find_clusters(values, distance, int(min_cluster_size), int(min_points)).labels)
 
 
 @dataclass(frozen=True)

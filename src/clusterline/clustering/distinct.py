@@ -15,18 +15,21 @@ def first_distinct(rows: np.ndarray) -> np.ndarray:
     return np.sort(np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_index=True)[1])
 
 
-def count_distinct(take: Callable[[np.ndarray], np.ndarray], rows: int, used: np.ndarray, k: int) -> int:
-    """How many rows differ in the columns used, or some number from k up. Reads no more of them than it must."""
+def with_distinct(sample: np.ndarray, values: np.ndarray, used: np.ndarray, k: int) -> np.ndarray:
+    """A sample's row numbers, and more of them if it holds fewer than k distinct rows."""
+    if len(sample) == len(values) or len(first_distinct(values[sample][:, used])) >= k:
+        return sample
+    return np.union1d(sample, first_distinct(values[:, used])[:k])
+
+
+def require_distinct(take: Callable[[np.ndarray], np.ndarray], rows: int, used: np.ndarray, k: int) -> None:
+    """Raise unless k of the rows differ in the columns used. Reads no more of them than it must."""
     found, start = take(np.arange(0))[:, used], 0
     while len(found) < k and start < rows:
         stop = min(rows, start + min(4 * start + 4 * k, 100_000))
         found = np.concatenate([found, take(np.arange(start, stop))[:, used]])
         found, start = found[first_distinct(found)], stop
-    return len(found)
-
-
-def require_distinct(take: Callable[[np.ndarray], np.ndarray], rows: int, used: np.ndarray, k: int) -> None:
-    if (found := count_distinct(take, rows, used, k)) < k:
+    if len(found) < k:
         raise NoClusteringError(
-            f"k is {k}, but the table has only {counted(found, 'distinct row')}. Choose a smaller k."
+            f"k is {k}, but the table has only {counted(len(found), 'distinct row')}. Choose a smaller k."
         )

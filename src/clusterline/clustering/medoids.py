@@ -1,4 +1,7 @@
-"""PAM's BUILD and SWAP on a matrix of distances, breaking ties as R's `cluster::pam` does."""
+"""PAM's BUILD and SWAP on a matrix of distances, breaking ties as R's `cluster::pam` does.
+
+`matrix[m]` holds the distances from m, as a medoid, to every row. It need not be symmetric.
+"""
 
 import numpy as np
 
@@ -9,23 +12,23 @@ from clusterline.machine import in_parts
 TOLERANCE = 1e-11
 
 
-def build(matrix: np.ndarray, eligible: np.ndarray, k: int) -> np.ndarray:
-    """Add the eligible row that lowers the cost most, k times. A tie goes to the last row."""
+def build(matrix: np.ndarray, k: int) -> np.ndarray:
+    """Add the row that lowers the cost most, k times. A tie goes to the last row."""
     medoids: list[int] = []
     near = np.full(len(matrix), 1.1 * matrix.max() + 1)  # R's stand-in for "no medoid yet"
     for _ in range(k):
-        rows = _candidates(eligible, np.array(medoids, int))
+        rows = np.delete(np.arange(len(matrix)), medoids)
         tied = rows[_lowest(_costs_with(matrix, rows, near))][::-1]
         medoids.append(tied[np.argmin([_change(near, matrix[row], near) for row in tied])])
         near = np.minimum(near, matrix[medoids[-1]])
     return np.array(medoids)
 
 
-def swap(matrix: np.ndarray, eligible: np.ndarray, medoids: np.ndarray) -> np.ndarray:
+def swap(matrix: np.ndarray, medoids: np.ndarray) -> np.ndarray:
     """Make the best exchange until none helps. A tie goes to the first newcomer, then to the first medoid."""
     while True:
         medoids = np.sort(medoids)
-        rows = _candidates(eligible, medoids)
+        rows = np.delete(np.arange(len(matrix)), medoids)
         distances = np.vstack([matrix[medoids], np.full(len(matrix), np.inf)])
         owners, (near, second) = distances.argmin(axis=0), np.partition(distances, 1, axis=0)[:2].copy()
         costs = _costs_after_swaps(matrix, rows, len(medoids), owners, near, second)
@@ -43,12 +46,6 @@ def _lowest(costs: np.ndarray) -> np.ndarray:
 
 def _change(near: np.ndarray, to_newcomer: np.ndarray, to_others: np.ndarray) -> float:
     return (np.minimum(to_newcomer, to_others) - near).cumsum()[-1]  # unlike `sum`, this adds from left to right
-
-
-def _candidates(eligible: np.ndarray, medoids: np.ndarray) -> np.ndarray:
-    free = eligible.copy()
-    free[medoids] = False
-    return np.flatnonzero(free)
 
 
 def _costs_with(matrix: np.ndarray, rows: np.ndarray, near: np.ndarray) -> np.ndarray:

@@ -36,6 +36,7 @@ class Method(Generic[Settings]):
     columns: Literal["numbers", "categories", "any"] = "any"
     matrix: bool = False  # it reads the distances between all pairs of rows
     sweeps: bool = False  # one pass serves every k
+    links_rows: bool = False  # it links rows to their neighbours, so rows with many blanks are completed first
     memberships: bool = False  # its rule gives each row's probabilities
     leads: bool = False  # it heads the report, unless the user chooses another run
     # The most rows on which checks refit it, or None if only the whole table will do.
@@ -99,12 +100,20 @@ _ALL: list[Method] = [
         memberships=True,
         memory=lambda settings, size: 16 * size.rows * max(settings.k),
     ),
-    Method("dbscan", "DBSCAN", runs.DbscanRun, "clusterline.clustering.dbscan", refit_rows=lambda settings: None),
+    Method(
+        "dbscan",
+        "DBSCAN",
+        runs.DbscanRun,
+        "clusterline.clustering.dbscan",
+        links_rows=True,
+        refit_rows=lambda settings: None,
+    ),
     Method(
         "dbscan_search",
         "DBSCAN search",
         runs.DbscanSearchRun,
         "clusterline.clustering.dbscan_search",
+        links_rows=True,
         refit_rows=_search_refit_rows,
         memory=lambda settings, size: size.rows * max(settings.min_points) * (12 + 50 * size.threads),
         tables=("search", "k_distance"),
@@ -115,6 +124,7 @@ _ALL: list[Method] = [
         "HDBSCAN",
         runs.HdbscanRun,
         "clusterline.clustering.hdbscan",
+        links_rows=True,
         refit_rows=lambda settings: None,  # its sizes are counts of rows
         memory=lambda settings, size: 12 * size.rows * (settings.min_points or settings.min_cluster_size),
     ),

@@ -1,4 +1,4 @@
-"""The rule that places rows in clusters: the protocol, its saved form, and the two rules that methods share."""
+"""The rule that places rows in clusters: the protocol, its saved form, and the rules that methods share."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 
 from clusterline.clustering.methods import METHODS
+from clusterline.distances.donors import Donors
 from clusterline.distances.metric import Distance
 
 OUTLIER = 0
@@ -91,11 +92,36 @@ class ReachRule:
         return cls(NearestRule.restore(saved), saved.facts["eps"])
 
 
+@dataclass(frozen=True)
+class CompletingRule:
+    """A thin row is completed as those of the fit were, and then placed by the inner rule."""
+
+    donors: Donors
+    inner: Rule
+
+    def assign(self, rows: np.ndarray) -> np.ndarray:
+        return self.inner.assign(self.donors.complete(rows))
+
+    def memberships(self, rows: np.ndarray) -> np.ndarray | None:
+        return self.inner.memberships(self.donors.complete(rows))
+
+    def saved(self) -> SavedRule:
+        facts = self.donors.distance.saved() | {"fewest_cells": self.donors.fewest_cells}
+        return SavedRule("completing", facts, {"donors": self.donors.rows}, [self.inner.saved()])
+
+    @classmethod
+    def restore(cls, saved: SavedRule) -> Self:
+        donors = Donors(Distance.restore(saved.facts), saved.arrays["donors"], saved.facts["fewest_cells"])
+        return cls(donors, restore_rule(saved.inner[0]))
+
+
 def restore_rule(saved: SavedRule) -> Rule:
     if saved.tag == "nearest":
         return NearestRule.restore(saved)
     if saved.tag == "reach":
         return ReachRule.restore(saved)
+    if saved.tag == "completing":
+        return CompletingRule.restore(saved)
     if (method := METHODS.get(saved.tag.partition(".")[0])) is None:
         raise ValueError(f'no method has the rule "{saved.tag}"')
     return method.load().restore_rule(saved)

@@ -1,7 +1,7 @@
 """A run's clusterings, one per k, and how they are stored between steps."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -9,10 +9,11 @@ import numpy as np
 
 from clusterline.bundles import read_bundle, write_bundle
 from clusterline.clustering.methods import METHODS, Method
-from clusterline.clustering.model import Details, Model
-from clusterline.clustering.rules import flatten, restore_rule, unflatten
+from clusterline.clustering.model import Details, Model, centres_of
+from clusterline.clustering.rules import CompletingRule, flatten, restore_rule, unflatten
+from clusterline.distances.donors import Donors
 from clusterline.distances.metric import Distance, column_weights, unusable_columns
-from clusterline.errors import InputError, NoClusteringError, listed
+from clusterline.errors import InputError, NoClusteringError, counted, listed
 from clusterline.settings.runs import MetricRun, RunConfig
 from clusterline.table.table import Table
 
@@ -73,6 +74,31 @@ def run_matrix(features: Table, settings: RunConfig) -> np.ndarray:
 
 
 def _models(
+    features: Table, settings: RunConfig, ks: list[int | None], seed: int, matrix: np.ndarray | None
+) -> Iterator[Model]:
+    method = METHODS[settings.method]
+    if method.links_rows and (donors := Donors.among(features.values, method.load().distance_for(features, settings))):
+        models = _fitted(replace(features, values=donors.complete(features.values)), settings, ks, seed, matrix)
+        return (_on_own_cells(model, features.values, donors) for model in models)
+    return _fitted(features, settings, ks, seed, matrix)
+
+
+def _on_own_cells(model: Model, values: np.ndarray, donors: Donors) -> Model:
+    """A model of completed rows as one of the rows themselves: its centres hold no borrowed cell."""
+    note = (
+        f"In {counted(len(donors.thin(values)), 'row')} with many blanks, the blanks were taken from the most "
+        "similar fuller row. Otherwise such rows would link clusters that lie apart."
+    )
+    return replace(
+        model,
+        centres=centres_of(values, model.labels, donors.distance),
+        distance=donors.distance,
+        rule=CompletingRule(donors, model.rule),
+        details=model.details.model_copy(update={"notes": [*model.details.notes, note]}),
+    )
+
+
+def _fitted(
     features: Table, settings: RunConfig, ks: list[int | None], seed: int, matrix: np.ndarray | None
 ) -> Iterator[Model]:
     method = METHODS[settings.method]

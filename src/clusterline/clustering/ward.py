@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clusterline.clustering.distinct import first_distinct, require_distinct
+from clusterline.clustering.distinct import first_distinct, require_distinct, with_distinct
 from clusterline.clustering.model import Details, Model, centres_of, number_clusters
 from clusterline.clustering.rules import NearestRule
+from clusterline.distances.donors import completed
 from clusterline.distances.metric import MISMATCH, Distance, has_blanks, make_distance
 from clusterline.distances.pairwise import by_column, nearest, sums_between
 from clusterline.errors import NoClusteringError
@@ -30,9 +31,10 @@ def sweep(features: Table, settings: WardRun, ks: list[int], seed: int = 0) -> I
     """
     distance, values = distance_for(features, settings), features.values
     require_distinct(values.__getitem__, len(values), distance.used, ks[0])
-    rows = _tree_rows(values, distance, settings.tree_rows, max(ks), seed)
+    rows = sample_rows(len(values), max(settings.tree_rows, 2 * max(ks)), seed)
+    rows = with_distinct(rows, values, distance.used, max(ks))
     sampled = len(rows) < len(values)
-    merges = _merges(values[rows], distance)
+    merges = _merges(completed(values[rows], distance), distance)
     anchors, leaves = _anchors(values[rows], merges, distance, sampled, max(ks))
     every_row_is_an_anchor = not sampled and not has_blanks(values)
     placed = rows if every_row_is_an_anchor else leaves[nearest(values, anchors, distance)[0]]
@@ -58,13 +60,6 @@ def sweep(features: Table, settings: WardRun, ks: list[int], seed: int = 0) -> I
             Details(centre="mean", approximate=sampled, notes=notes),
             tables={"tree": _crown(merges, k, numbers[groups])},
         )
-
-
-def _tree_rows(values: np.ndarray, distance: Distance, most: int, k: int, seed: int) -> np.ndarray:
-    rows = sample_rows(len(values), max(most, 2 * k), seed)
-    if len(rows) < len(values) and len(first_distinct(values[rows][:, distance.used])) < k:
-        return np.union1d(rows, first_distinct(values[:, distance.used])[:k])
-    return rows
 
 
 def _merges(values: np.ndarray, distance: Distance) -> np.ndarray:

@@ -118,10 +118,12 @@ def sums_between(points: np.ndarray, columns: np.ndarray, terms: Terms) -> np.nd
     return out
 
 
-def distance_matrix(values: np.ndarray, distance: Distance, remedy: str = "Use fewer rows.") -> np.ndarray:
-    """All pairwise distances. Takes 8 bytes per pair of rows."""
+def distance_matrix(
+    values: np.ndarray, distance: Distance, remedy: str = "Use fewer rows.", stand_ins: np.ndarray | None = None
+) -> np.ndarray:
+    """All pairwise distances, or those from each row's stand-in to every row. Takes 8 bytes per pair of rows."""
     require_memory(8 * len(values) ** 2, f"The distance matrix of {len(values):,} rows", remedy)
-    matrix = sums_between(values, by_column(values), distance.terms)
+    matrix = sums_between(values if stand_ins is None else stand_ins, by_column(values), distance.terms)
     return np.sqrt(matrix, out=matrix) if distance.rooted else matrix
 
 
