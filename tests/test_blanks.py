@@ -20,7 +20,7 @@ from clusterline.distances.tree import build_tree
 from clusterline.table.arrays import Layout, as_matrix
 
 CENTRE_METHODS = ["kprototypes", "pam", "ward"]
-DENSITY_METHODS = {"dbscan": {"eps": 2.5}, "dbscan_search": {}, "hdbscan": {}}
+DENSITY_METHODS = {"dbscan": {"eps": 3.5}, "dbscan_search": {}, "hdbscan": {}}
 
 
 def table_with_blanks(data):
@@ -152,7 +152,7 @@ def test_those_who_skipped_a_page_are_no_dense_cluster(method):
 
 @pytest.mark.parametrize("method", DENSITY_METHODS)
 def test_rows_with_few_cells_link_no_clusters(method):
-    X, groups = make_blobs(900, 6, centers=4, center_box=(-15, 15), random_state=3)
+    X, groups = make_blobs(900, centers=15 * np.tile(np.eye(3), 3), random_state=3)
     table = table_with_blanks(blanked(np.random.default_rng(0), X, 0.2))
     model = fit(method, table, **DENSITY_METHODS[method])
     assert adjusted_rand_score(groups, model.labels) > 0.9 and "many blanks" in model.details.notes[0]

@@ -106,12 +106,13 @@ class CompletingRule:
         return self.inner.memberships(self.donors.complete(rows))
 
     def saved(self) -> SavedRule:
-        facts = self.donors.distance.saved() | {"fewest_cells": self.donors.fewest_cells}
+        facts = self.donors.distance.saved() | {"fewest_cells": self.donors.fewest_cells, "reach": self.donors.reach}
         return SavedRule("completing", facts, {"donors": self.donors.rows}, [self.inner.saved()])
 
     @classmethod
     def restore(cls, saved: SavedRule) -> Self:
-        donors = Donors(Distance.restore(saved.facts), saved.arrays["donors"], saved.facts["fewest_cells"])
+        facts = saved.facts
+        donors = Donors(Distance.restore(facts), saved.arrays["donors"], facts["fewest_cells"], facts["reach"])
         return cls(donors, restore_rule(saved.inner[0]))
 
 

@@ -86,8 +86,8 @@ def _models(
 def _on_own_cells(model: Model, values: np.ndarray, donors: Donors) -> Model:
     """A model of completed rows as one of the rows themselves: its centres hold no borrowed cell."""
     note = (
-        f"In {counted(len(donors.thin(values)), 'row')} with many blanks, the blanks were taken from the most "
-        "similar fuller row. Otherwise such rows would link clusters that lie apart."
+        f"{counted(len(donors.thin(values)), 'row')} with many blanks could have linked clusters that lie apart. "
+        "Where a fuller row is similar, its cells stood in for the blanks."
     )
     return replace(
         model,

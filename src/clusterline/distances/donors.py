@@ -22,6 +22,7 @@ class Donors:
     distance: Distance
     rows: np.ndarray
     fewest_cells: int  # of a row that is not thin
+    reach: float  # a row with a larger sum to every donor is like none of them, and keeps its blanks
 
     @classmethod
     def among(cls, values: np.ndarray, distance: Distance) -> Self | None:
@@ -33,7 +34,8 @@ class Donors:
         full = np.flatnonzero(cells >= fewest)
         if len(full) in (0, len(values)):
             return None
-        return cls(distance, values[full[sample_rows(len(full), MOST_DONORS, 0)]], fewest)
+        donors = values[full[sample_rows(len(full), MOST_DONORS, 0)]]
+        return cls(distance, donors, fewest, _widest_gap(donors, distance))
 
     def thin(self, values: np.ndarray) -> np.ndarray:
         return np.flatnonzero(_cells(values, self.distance) < self.fewest_cells)
@@ -44,7 +46,8 @@ class Donors:
 
         thin, completed = self.thin(values), values.copy()
         rows = values[thin]
-        completed[thin] = np.where(np.isnan(rows), self.rows[nearest(rows, self.rows, self.distance)[0]], rows)
+        closest, sums = nearest(rows, self.rows, self.distance)
+        completed[thin] = np.where(np.isnan(rows) & (sums <= self.reach)[:, None], self.rows[closest], rows)
         return completed
 
 
@@ -52,6 +55,14 @@ def completed(values: np.ndarray, distance: Distance) -> np.ndarray:
     """The rows, with the thin ones completed from the others."""
     donors = Donors.among(values, distance)
     return values if donors is None else donors.complete(values)
+
+
+def _widest_gap(rows: np.ndarray, distance: Distance) -> float:
+    """The largest sum from a row to its nearest other, among a sample."""
+    from clusterline.distances.pairwise import by_column, sums_between
+
+    sums = sums_between(rows[sample_rows(len(rows), 200, 0)], by_column(rows), distance.terms)
+    return float(np.partition(sums, 1, axis=1)[:, 1].max()) if len(rows) > 1 else 0.0
 
 
 def _cells(values: np.ndarray, distance: Distance) -> np.ndarray:

@@ -43,7 +43,7 @@ def cheapest(
     def replicate(number: int) -> None:
         cost, labels, centres = refine(blocks, None if plain else terms, starts[number], epsilon, relative)
         with lock:  # only the best so far is kept, so memory does not grow with the replications
-            best[:] = [min([*best, (cost, number, labels, centres)], key=lambda result: result[:2])]
+            best[:] = [min([*best, (cost, number, labels, centres)], key=_rank)]
 
     on_threads(replicate, range(len(starts)), blocks.cells.size * len(starts))
     cost, _, labels, centres = best[0]
@@ -54,3 +54,8 @@ def cheapest(
     for j in np.flatnonzero(blocks.blank & (blocks.levels > 0)):
         cost -= terms.weights[j] * np.count_nonzero(blocks.column(j) == blocks.levels[j] - 1)
     return max(cost, 0.0), labels, centres
+
+
+def _rank(result: tuple[float, int, np.ndarray, np.ndarray]) -> tuple[float, int]:
+    """Costs that differ only by rounding are equal, or a change of units could change the winner."""
+    return float(f"{result[0]:.10g}"), result[1]
