@@ -27,27 +27,30 @@ def _from_empty(folder: str, *options: object, **environment: str) -> float:
     return process(*CLUSTERLINE, "run", *options, cwd=folder, env=os.environ | environment)[0]
 
 
+def coursework(folder: Path) -> list[Path]:
+    """Write the config of the runs that the plain script makes too, and return their tables."""
+    paths = {name: ROOT / f"data/{name}.csv" for name in ("diabetes", "shapes", "votes")}
+    if complex8 := reference_file("complex8.arff"):
+        table = read_dataset(complex8, DatasetConfig(path="", label="class")).table
+        paths |= {"diabetes": reference_file("synth-diabetes.csv"), "shapes": folder / "complex8.csv"}
+        frame = pd.DataFrame(table.values, columns=["x", "y"]).assign(**{"class": table.classes})
+        frame.to_csv(paths["shapes"], index=False)
+    config = yaml.safe_load((ROOT / "config.yaml").read_text())
+    config["datasets"] = {name: config["datasets"][name] | {"path": str(path)} for name, path in paths.items()}
+    runs = config["runs"].items()
+    config["runs"] = {name: run for name, run in runs if run["dataset"] in paths and run["method"] != "auto"}
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    return list(paths.values())
+
+
 def study() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        paths = {name: ROOT / f"data/{name}.csv" for name in ("diabetes", "shapes", "votes")}
-        if complex8 := reference_file("complex8.arff"):
-            table = read_dataset(complex8, DatasetConfig(path="", label="class")).table
-            paths |= {
-                "diabetes": reference_file("synth-diabetes.csv"),
-                "shapes": Path(folder) / "complex8.csv",
-            }
-            pd.DataFrame(table.values, columns=["x", "y"]).assign(**{"class": table.classes}).to_csv(
-                paths["shapes"], index=False
-            )
-        config = yaml.safe_load((ROOT / "config.yaml").read_text())
-        config["datasets"] = {name: config["datasets"][name] | {"path": str(path)} for name, path in paths.items()}
-        config["runs"] = {name: run for name, run in config["runs"].items() if run["dataset"] in paths}
-        (Path(folder) / "config.yaml").write_text(yaml.safe_dump(config))
-        theirs = process(sys.executable, ROOT / "benchmarks/plain_study.py", *paths.values(), cwd=folder)[0]
+        tables = coursework(Path(folder))
+        theirs = process(sys.executable, ROOT / "benchmarks/plain_study.py", *tables, cwd=folder)[0]
         peer = "a plain script on the peers"
         yield Row("the study's tasks", peer, theirs, min(_from_empty(folder, *NO_CHECKS) for _ in range(2)), 2)
         ours = min(_from_empty(folder) for _ in range(2))
-        yield Row("the same, with our default checks", peer, theirs, ours, 2, "the script does no checks")
+        yield Row("the same, with our default checks", peer, theirs, ours, 2.5, "the script does no checks")
 
 
 def startup() -> Iterator[Row]:

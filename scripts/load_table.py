@@ -1,10 +1,9 @@
 """Read the user's file, downloading it first if need be."""
 
-from clusterline.table.own_cells import write_cells
-
 from clusterline.pipeline.job import running
 from clusterline.table.dataset import write_dataset
 from clusterline.table.download import fetch
+from clusterline.table.own_cells import write_cells
 from clusterline.table.reading import read_with_cells
 
 with running(snakemake) as job:

@@ -1,7 +1,5 @@
 """Write clustered.csv: the user's own table, with each row's cluster in the headline clustering."""
 
-from clusterline.table.own_cells import load_cells
-
 from clusterline.clustering.runs import load_run
 from clusterline.evaluation.scores import RunScores
 from clusterline.pipeline.job import running
@@ -9,6 +7,7 @@ from clusterline.report.clustered import clustered_csv
 from clusterline.report.results import RunResult, choose_headline
 from clusterline.storage.work_files import by_name, read_each
 from clusterline.table.dataset import load_dataset
+from clusterline.table.own_cells import load_cells
 
 with running(snakemake) as job:
     scores, model, names = read_each(snakemake.input.scores, RunScores), None, None

@@ -71,7 +71,7 @@ def test_a_reinstall_reruns_nothing_and_an_edited_module_reruns_its_users(finish
 
     assert after_editing("clustering/pam.py") == set()
     assert after_editing("figures/style.py") == {"plot run: a", "plot run: b", "write report"}
-    assert after_editing("report/page.css") == {"write report"}
+    assert after_editing("report/templates/page.css") == {"write report"}
     assert after_editing("clustering/prototypes/starts.py") == steps_of("a", "b")
 
 

@@ -15,9 +15,9 @@ from clusterline import sources
         ("import clusterline.table.table", "table/table.py"),
         ("import os, clusterline.errors as errors", "errors.py"),
         ("from clusterline import machine", "machine.py"),
-        ("from clusterline import k_modes", "clustering/kmodes.py"),
+        ("from clusterline import k_modes", "functions.py"),
         ("from clusterline.clustering import (\n    dbscan,  # first\n    pam,\n)", "clustering/pam.py"),
-        ("def later():\n    from clusterline.report.page import render", "report/page.css"),
+        ("def later():\n    from clusterline.report.page import render", "report/templates/page.css"),
     ],
 )
 def test_a_fingerprint_follows_every_form_of_import(tmp_path, monkeypatch, statement, module):

@@ -16,6 +16,7 @@ SNAKEFILE = WORKFLOW / "Snakefile"
 
 # Parsing these statements alone takes a tenth of the time of parsing whole modules, and every job does it.
 _IMPORT = re.compile(r"^[ \t]*((?:from [\w.]+ )?import (?:\([^)]*\)|(?:\\\n|.)*))", re.MULTILINE)
+_FOLDER = re.compile(r'__file__\)\.parent / "(\w+)"')
 # Where an import's name is not its distribution's, or it computes with another.
 _DISTRIBUTIONS = {
     "arff": ["liac-arff"],
@@ -74,8 +75,10 @@ def _reach(files: tuple[Path, ...]) -> set[Path]:
 @cache
 def _needs(file: Path) -> list[Path]:
     modules = [module_file(name) for name in _imports(file) if name.partition(".")[0] == "clusterline"]
-    # A module's templates and styles lie beside it under the same name.
-    return [path for path in [*modules, *file.parent.glob(f"{file.stem}.*")] if path.is_file()]
+    # A module's data lies beside it, under the same name or in a folder that it names.
+    folders = _FOLDER.findall(file.read_text(encoding="utf-8")) if file.suffix == ".py" else []
+    data = [*file.parent.glob(f"{file.stem}.*"), *(path for name in folders for path in file.parent.glob(f"{name}/*"))]
+    return [path for path in [*modules, *data] if path.is_file()]
 
 
 @cache

@@ -35,7 +35,6 @@ class Driver:
         sys.executable = shlex.quote(PYTHON)  # Snakemake pastes it into shell commands as it is
         self.workflow, self.logger, self.lock = workflow, logger, ExitStack()
         self.stages: set[str] = set()  # those that are wanted
-        self.forced_rules = forced_rules(workflow.dag_settings)
         files = workflow.config_settings.configfiles or workflow.configfiles
         if len(files) > 1:
             self._stop(InputError("give one config file: a study inherits nothing from another."))
@@ -56,7 +55,9 @@ class Driver:
 
         def key_file(wildcards: Wildcards) -> str:
             job, settings = f"{rule}/{'-'.join(wildcards) or 'study'}", given(wildcards)
-            return self.keys.file(job, settings, self._code(rule, wildcards), forced=rule in self.forced_rules)
+            return self.keys.file(
+                job, settings, self._code(rule, wildcards), rule in forced_rules(self.workflow.dag_settings)
+            )
 
         return key_file
 

@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import sys
+import time
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -81,7 +82,9 @@ def running(snakemake: Any) -> Iterator[Job]:
         with job.explaining():
             yield job
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-            job.tell(f"done, with a peak of {peak:.0f} MB of the {snakemake.resources.mem_mb} declared")
+            job.tell(
+                f"done in {time.process_time():.2f} CPU s, with a peak of {peak:.0f} MB of the {snakemake.resources.mem_mb} declared"
+            )
     except ExplainedError:
         os._exit(EXPLAINED)
     os._exit(0)  # tearing down the interpreter would take a third of a small job's time

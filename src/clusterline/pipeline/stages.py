@@ -21,7 +21,5 @@ STAGE_RULES = {
 
 def forced_rules(asked: Any) -> set[str]:
     """By Snakemake's `DAGSettings`. Left alone, it would force only a stage's empty target."""
-    if asked is None:
-        return set()
     stages = {*asked.forcerun, *((asked.targets or ["all"]) if asked.forcetargets else [])}
     return {rule for stage, rules in STAGE_RULES.items() if stages & {stage, "all"} for rule in rules}
