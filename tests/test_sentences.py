@@ -1,6 +1,7 @@
 """The report's sentences, from numbers to words."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import report_records as made
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
-from scipy.stats.contingency import association
+from scipy.stats.contingency import association, crosstab
 
 from clusterline.clustering.model import Details, Search
 from clusterline.evaluation.scores import Split, Trait
@@ -145,11 +146,11 @@ def test_entropy_is_graded_against_shuffled_labels(entropy, shuffled, expected):
 @pytest.mark.parametrize(
     ("overlaps", "expected"),
     [
-        ([0.9, 0.75, 0.6], "On resamples, 2 of 3 clusters come back (overlap of 0.75 or more)."),
-        ([0.99, 0.6, 0.4], "On resamples, 1 of 3 clusters comes back (overlap of 0.75 or more); cluster 3 dissolves."),
+        ([0.9, 0.75, 0.6], "On resamples, 2 of 3 clusters come back."),
+        ([0.99, 0.6, 0.4], "On resamples, 1 of 3 clusters comes back; cluster 3 dissolves."),
         (
             [0.3, 0.4, None],
-            "On resamples, 0 of the 2 tested clusters come back (overlap of 0.75 or more); clusters 1 and 2 dissolve.",
+            "On resamples, 0 of the 2 tested clusters come back; clusters 1 and 2 dissolve.",
         ),
         ([None, None, None], ""),
     ],
@@ -258,9 +259,11 @@ def test_no_verdict_is_claimed_without_checks_or_for_one_cluster():
     )
 
 
-def split(sizes, flows=()):
+def split(sizes, flows=(), in_pick=()):
     descriptions = [f"high x{number}" for number in range(1, len(sizes) + 1)]
-    return Split(k=len(sizes), id=None, sizes=sizes, descriptions=descriptions, silhouette=None, flows=flows)
+    return Split(
+        k=len(sizes), id=None, sizes=sizes, descriptions=descriptions, silhouette=None, flows=flows, in_pick=in_pick
+    )
 
 
 def test_a_step_in_k_names_what_is_new():
@@ -274,14 +277,15 @@ def test_a_step_in_k_names_what_is_new():
 @given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 2), st.integers(0, 3)), max_size=40), st.integers(2, 4))
 def test_ribbons_stay_inside_the_blocks_that_they_join(rows, chosen):
     labels = np.array([(0, 0, 0), (1, 1, 1), (1, 2, 2), (0, 2, 3), *rows]).T
-    splits = [split(np.bincount(labels[0]).tolist())]
-    for before, after in zip(labels, labels[1:], strict=False):
-        flows = [[int(((before == a) & (after == b)).sum()) for b in np.unique(after)] for a in np.unique(before)]
-        splits.append(split(np.bincount(after).tolist(), flows))
+    flows = [[], *(crosstab(before, after).count.tolist() for before, after in pairwise(labels))]
+    splits = [
+        split(np.bincount(own).tolist(), flow, crosstab(own, labels[chosen - 2]).count.tolist())
+        for own, flow in zip(labels, flows, strict=True)
+    ]
     steps = splitting.steps(splits, chosen)
     assert [step.k for step in steps if step.chosen] == [chosen]
     assert all(block.kin == block.number for block in steps[chosen - 2].blocks)
-    for before, step in zip(steps, steps[1:], strict=False):
+    for before, step in pairwise(steps):
         assert step.blocks[-1].left + step.blocks[-1].width == pytest.approx(100)
         for blocks, spans in [
             (before.blocks, [(ribbon.top, ribbon.top_width) for ribbon in step.ribbons]),

@@ -45,7 +45,8 @@ def _figures(
     if show_rows:
         medoids = [row for one in plotted.values() for row in one.details.medoids or []]
         rows = np.union1d(rows, np.array(medoids[: MOST_MARKS * SHORT_SWEEP], int))
-    view = choose_view(dataset.table.take(rows), prepared.scaling, model.distance, columns, _fewest(show_rows))
+    weights = np.array(run.settings.weights) * model.distance.used
+    view = choose_view(dataset.table.take(rows), prepared.scaling, weights, columns, _fewest(show_rows))
     for name, one in plotted.items():
         if drawn := _clusters(view, rows, name, one, show_rows):
             yield name, "clusters", drawn

@@ -35,6 +35,7 @@ class Interval:
     text: str
     limits: str
     median: str
+    excess: float  # standard deviations above the whole table, or 0 unless it is clearly above the other rows
     places: tuple[float, float, float] | None  # of the low end, the figure and the high end
 
 
@@ -62,7 +63,7 @@ def profile_lines(one: Clustering) -> list[ProfileLine]:
 
 
 def _profile_line(column: ColumnSummary, measure: Measure, clusters: list[Cluster], full: float) -> ProfileLine:
-    write, bars = writer(measure), []
+    write, bars = writer(column, measure), []
     for cluster in clusters:
         value, effect = measure.values[cluster.number - 1], measure.effects[cluster.number - 1]
         effect = effect if known(effect) else 0.0
@@ -92,15 +93,27 @@ def panels(column: ColumnSummary, one: Clustering) -> list[Panel]:
     ]
     if not ends:
         return []
-    start = min(ends) if measures[0].level is None else 0.0
-    return [_panel(column, measure, clusters, start, max(ends)) for measure in measures]
+    start, end = 0.0, max(ends)
+    if measures[0].level is None:
+        # A track spans at least a standard deviation, or a slight difference would fill it.
+        margin = max(_deviation(measures[0]) - (max(ends) - min(ends)), 0) / 2
+        start, end = min(ends) - margin, max(ends) + margin
+    return [_panel(column, measure, clusters, start, end) for measure in measures]
+
+
+def _deviation(mean: Measure) -> float:
+    """The column's standard deviation, which is the unit of its effects."""
+    for value, effect in zip(mean.values, mean.effects, strict=True):
+        if known(value) and known(mean.overall) and effect:
+            return (value - mean.overall) / effect
+    return 0.0
 
 
 def _panel(column: ColumnSummary, measure: Measure, clusters: list[Cluster], start: float, end: float) -> Panel:
     def place(figure: float) -> float:
         return 100 * (figure - start) / (end - start) if end > start else 50.0
 
-    write, intervals = writer(measure), []
+    write, intervals = writer(column, measure), []
     for cluster in clusters:
         at = cluster.number - 1
         low, value, high = measure.low[at], measure.values[at], measure.high[at]
@@ -108,6 +121,7 @@ def _panel(column: ColumnSummary, measure: Measure, clusters: list[Cluster], sta
         limits, places = "", None
         if known(low) and known(value) and known(high):
             limits, places = f"{write(low)} to {write(high)}", (place(low), place(value), place(high))
-        intervals.append(Interval(cluster, column.bases[at], write(value), limits, median, places))
+        excess = (measure.effects[at] or 0.0) if measure.marks[at] > 0 else 0.0
+        intervals.append(Interval(cluster, column.bases[at], write(value), limits, median, excess, places))
     overall = measure.overall
     return Panel(measure.level, write(overall), place(overall) if known(overall) else None, intervals)

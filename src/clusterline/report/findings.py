@@ -2,7 +2,7 @@
 
 from clusterline.errors import counted
 from clusterline.evaluation.scores import Cluster, Clustering, Trait
-from clusterline.evaluation.verdict import DISSOLVED
+from clusterline.evaluation.verdict import DISSOLVED, STABLE
 from clusterline.figures.text import short
 from clusterline.report.dataset_findings import by_purity
 from clusterline.report.outcome_findings import difference, most_notable
@@ -76,12 +76,17 @@ def wordings(one: Clustering) -> dict[str, str]:
     return {column.name: column.wording for column in one.profile if column.wording}
 
 
-def is_fragile(cluster: Cluster) -> bool:
-    return known(cluster.stability) and cluster.stability < DISSOLVED
+def doubt(cluster: Cluster) -> str:
+    if not known(cluster.stability) or cluster.stability >= STABLE:
+        return ""
+    return "fragile" if cluster.stability < DISSOLVED else "less stable"
 
 
-def any_fragile(one: Clustering) -> bool:
-    return any(is_fragile(cluster) for cluster in one.clusters)
+def doubts_explained(one: Clustering) -> str:
+    meanings = {"less stable": "comes back only in part", "fragile": "dissolves"}
+    found = {doubt(cluster) for cluster in one.clusters}
+    parts = [f"a {word} cluster {meaning}" for word, meaning in meanings.items() if word in found]
+    return f"When the fit is repeated on other rows, {joined(parts)}." if parts and one.count > 1 else ""
 
 
 def size_of_table(dataset: DatasetResult) -> str:
@@ -106,6 +111,10 @@ def about_table(dataset: DatasetResult) -> str:
     if table.numbers:
         scaled = dataset.settings.scale == "zscore"
         parts.append("Numbers were put on one scale (z-scores)." if scaled else "Numbers were not scaled.")
+    if transformed := dataset.settings.transform:
+        parts.append(
+            f"The long tails of {joined(map(str, transformed))} were drawn in; all figures are in original units."
+        )
     if table.blank_share:
         parts.append(f"{percent(table.blank_share, 1)} of the cells are blank.")
     if table.rows_left_out:
@@ -116,14 +125,14 @@ def about_table(dataset: DatasetResult) -> str:
 def why_chosen(headline: Headline) -> str:
     run, one, reason = headline
     source = f'These clusters come from the run "{run.name}" ({run.method})'
-    origin = {
-        "user": f"{source}, which was picked to lead the report.",
-        "only": f"{source}.",
-        "auto": f"{source}.",
-        "verdict": f"{source}. It ranks first among the runs, by verdict, then stability, then separation.",
-    }[reason]
     if one.details.saw_classes:
         origin = f"{source}, which was tuned on the label, so their match with it is optimistic."
+    elif reason == "user":
+        origin = f"{source}, which was picked to lead the report."
+    elif reason == "verdict":
+        origin = f"{source}. It ranks first among the runs, by verdict, then stability, then separation."
+    else:
+        origin = "" if one.details.reason else f"{source}."
     if run.scores.reason:
         return sentences(origin, f"Of the numbers tried, {one.k} was chosen because {run.scores.reason}.")
     fixed_k = f"Their number was set to {one.k}." if one.k else ""

@@ -18,14 +18,15 @@ def charted(one: Clustering) -> list[Cluster]:
 
 
 def shown_measures(column: ColumnSummary, most_levels: int) -> list[Measure]:
-    """The mean, or the answers whose shares differ most between the clusters, in the column's own order."""
+    """The mean, or the answers in the column's own order. Of too many, those whose shares differ most."""
     has_few_codes = column.kind == "number" and 2 <= len(column.levels) <= FEW_CODES
     if column.mean and not has_few_codes:
         return [column.mean]
     if len(column.levels) == 2:
         return column.levels[1:]  # the first share is the remainder
-    by_gap = sorted(range(len(column.levels)), key=lambda place: -_share_gap(column.levels[place]))
-    return [column.levels[place] for place in sorted(by_gap[:most_levels])]
+    if len(column.levels) <= most_levels:
+        return column.levels
+    return sorted(column.levels, key=_share_gap, reverse=True)[:most_levels]
 
 
 def telling_measures(column: ColumnSummary, most_levels: int) -> list[Measure]:
@@ -39,11 +40,12 @@ def telling_measures(column: ColumnSummary, most_levels: int) -> list[Measure]:
     return measures[1:] if is_pair else measures
 
 
-def writer(measure: Measure) -> Callable[[float | None], str]:
+def writer(column: ColumnSummary, measure: Measure) -> Callable[[float | None], str]:
     """Writes this measure's figures, all to the same precision."""
     if measure.level is not None:
         return percent
-    spec = amount_format([*measure.values, measure.overall])
+    is_rating = bool(column.levels)
+    spec = "z.2f" if is_rating else amount_format([*measure.values, measure.overall])
     return lambda value: format(value, spec) if known(value) else NOTHING
 
 

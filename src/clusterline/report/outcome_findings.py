@@ -75,7 +75,7 @@ def strength(column: ColumnSummary, one: Clustering) -> int:
 def difference(column: ColumnSummary, one: Clustering) -> str:
     """Follows the column's name."""
     contrast = clearest_contrast(column, one)
-    figures = _contrast_words(contrast) if contrast else ""
+    figures = _contrast_words(column, contrast) if contrast else ""
     if not column.comparison:
         return f"was not tested: {figures}." if figures else "gives nothing to compare between the clusters."
     if differs(column):
@@ -98,8 +98,10 @@ def evidence(column: ColumnSummary) -> str:
 
 
 def most_notable(one: Clustering, most: int) -> list[ColumnSummary]:
-    """The columns that clearly differ: the label, then the strongest."""
-    clear = [column for column in one.described if differs(column)]
+    """The label if it clearly differs, then the strongest of the columns that differ more than a little."""
+    clear = [
+        column for column in one.described if differs(column) and (column.role == "label" or strength(column, one))
+    ]
     return sorted(clear, key=lambda column: (column.role != "label", -strength(column, one), -column.importance))[:most]
 
 
@@ -107,9 +109,9 @@ def mention(cluster: Cluster) -> str:
     return cluster.name or f"cluster {cluster.number}"
 
 
-def _contrast_words(contrast: Contrast) -> str:
+def _contrast_words(column: ColumnSummary, contrast: Contrast) -> str:
     measure, above, below = contrast
-    write = writer(measure)
+    write = writer(column, measure)
     subject = "the mean" if measure.level is None else f'the share of "{measure.level}"'
     return (
         f"{subject} is {write(above.value)} in {mention(above.cluster)}, "

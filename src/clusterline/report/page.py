@@ -33,6 +33,7 @@ def _template() -> jinja2.Template:
     )
     environment.filters.update(
         fixed=words.fixed,
+        rounded_down=words.rounded_down,
         percent=words.percent,
         amount=words.amount,
         counted=counted,

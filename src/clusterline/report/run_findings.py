@@ -117,7 +117,7 @@ def stability(one: Clustering) -> str:
     stable = sum(overlap >= STABLE for overlap in overlaps.values())
     among = f"the {len(overlaps)} tested" if len(overlaps) < one.count else str(one.count)
     verb = "comes" if stable == 1 else "come"
-    sentence = f"On resamples, {stable} of {among} clusters {verb} back (overlap of {STABLE} or more)"
+    sentence = f"On resamples, {stable} of {among} clusters {verb} back"
     gone = [str(number) for number, overlap in overlaps.items() if overlap < DISSOLVED]
     if len(gone) == 1:
         return f"{sentence}; cluster {gone[0]} dissolves."

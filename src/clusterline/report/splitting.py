@@ -12,7 +12,7 @@ MOST_STEPS, MOST_CLUSTERS, SKETCHED = 10, 30, 2
 GAP = 0.8  # between blocks, in percent of the width
 THINNEST = 0.004  # share of the rows below which a ribbon is left out
 CLEAN_SPLIT = 0.85  # share of the rows that stay with their cluster's main line
-KINDRED = 0.7  # share of a block's rows that one headline cluster must hold to lend it its colour
+KINDRED = 2 / 3  # share of a block's rows that one headline cluster must hold to lend it its colour
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,11 @@ def steps(splits: list[Split], chosen_k: int) -> list[Step]:
         return []
     first = max(0, min(ks.index(chosen_k) - MOST_STEPS // 2, len(splits) - MOST_STEPS))
     splits = splits[first : first + MOST_STEPS]
-    kin = _kin(splits, ks.index(chosen_k) - first)
-    blocks = _blocks(splits[0], list(range(len(splits[0].sizes))), kin[0])
+    blocks = _blocks(splits[0], list(range(len(splits[0].sizes))))
     found = [Step(splits[0].k, splits[0].k == chosen_k, blocks, [], "")]
-    for (before, split), kindred in zip(pairwise(splits), kin[1:], strict=True):
+    for before, split in pairwise(splits):
         above = found[-1].blocks
-        blocks = _blocks(split, _order(split, above), kindred)
+        blocks = _blocks(split, _order(split, above))
         found.append(Step(split.k, split.k == chosen_k, blocks, _ribbons(split, above, blocks), change(before, split)))
     return found
 
@@ -78,19 +77,6 @@ def _sketch(split: Split, place: int) -> str:
     return f"{percent(split.sizes[place] / sum(split.sizes))} with {split.descriptions[place]}"
 
 
-def _kin(splits: list[Split], chosen: int) -> list[list[int]]:
-    """Follow the flows up and down from the chosen k, to estimate each cluster's make-up in the chosen clusters."""
-    make_up = {chosen: np.eye(len(splits[chosen].sizes))}
-    for place in range(chosen + 1, len(splits)):
-        make_up[place] = _by_row(np.array(splits[place].flows).T) @ make_up[place - 1]
-    for place in range(chosen - 1, -1, -1):
-        make_up[place] = _by_row(np.array(splits[place + 1].flows)) @ make_up[place + 1]
-    return [
-        np.where(shares.max(axis=1) >= KINDRED, shares.argmax(axis=1) + 1, 0).tolist()
-        for _, shares in sorted(make_up.items())
-    ]
-
-
 def _by_row(counts: np.ndarray) -> np.ndarray:
     return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 
@@ -101,7 +87,9 @@ def _order(split: Split, above: list[Block]) -> list[int]:
     return np.argsort(_by_row(np.array(split.flows).T) @ middles, kind="stable").tolist()
 
 
-def _blocks(split: Split, order: list[int], kin: list[int]) -> list[Block]:
+def _blocks(split: Split, order: list[int]) -> list[Block]:
+    make_up = np.array(split.in_pick) / np.array(split.sizes)[:, None]
+    kin = np.where(make_up.max(axis=1) >= KINDRED, make_up.argmax(axis=1) + 1, 0).tolist()
     room, left, blocks = 100 - GAP * (len(order) - 1), 0.0, []
     for place in order:
         share = split.sizes[place] / sum(split.sizes)

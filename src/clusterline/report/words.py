@@ -16,6 +16,11 @@ def fixed(value: float | None, digits: int = 2) -> str:
     return f"{value:z.{digits}f}" if known(value) else NOTHING
 
 
+def rounded_down(value: float | None) -> str:
+    """To two decimals, for a score that must not seem to reach a threshold that it misses."""
+    return fixed(math.floor(100 * value + 1e-9) / 100) if known(value) else NOTHING
+
+
 def percent(share: float | None, digits: int = 0) -> str:
     """Never rounds to 0% or 100% what is not."""
     if not known(share):
