@@ -3,7 +3,9 @@
 import contextlib
 import io
 import tempfile
+import warnings
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import kluster_fudge
@@ -12,11 +14,15 @@ from FasterKModes import FasterKModes, FasterKPrototypes
 from kmodes.kmodes import KModes as PlainKModes
 from kmodes.kprototypes import KPrototypes as PlainKPrototypes
 from planted import categories, numbers
+from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score
 from timing import ROOT, Row, process, reference_file, timed
 
-from clusterline import KPrototypes, k_modes
-from clusterline.clustering import kmeans, pam
+from clusterline import KPrototypes, k_means, k_modes, pam
+from clusterline.clustering.runs import fit_run
+from clusterline.config.study import run_settings
+from clusterline.settings.dataset import DatasetConfig
 from clusterline.table.arrays import as_table
 from clusterline.table.reading import read_dataset
 
@@ -85,7 +91,9 @@ def modes() -> Iterator[Row]:
         work = f"k-modes, {rows:,} x {width}, {levels} values, k = {k}"
         yield from _modes(work, X, k, {"kluster-fudge": target, "FasterKModes": target})
     if path := reference_file("mushroom.arff"):
-        X = np.ascontiguousarray(read_dataset(path, {"label": "class"}).table.values, np.int64)
+        X = np.ascontiguousarray(
+            read_dataset(path, DatasetConfig(path=str(path), label="class", missing="fill")).table.values, np.int64
+        )
         yield from _modes("k-modes, mushroom, k = 8", X, 8, {"kmodes": 300, "kluster-fudge": 8})
 
 
@@ -115,7 +123,7 @@ def prototypes() -> Iterator[Row]:
 def means() -> Iterator[Row]:
     for rows in (768, 500_000):
         X = numbers(*_rng_and_groups(rows, 8), 10, 3)
-        ours, model = timed(lambda X=X: kmeans.fit(as_table(X, [None] * 10), {"k": 8}))
+        ours, (cost, _, _) = timed(lambda X=X: k_means(X, 8))
         theirs, peer = timed(lambda X=X: KMeans(8, n_init=10, random_state=0).fit(X))
         yield Row(
             f"k-means, {rows:,} x 10, k = 8",
@@ -123,13 +131,14 @@ def means() -> Iterator[Row]:
             theirs,
             ours,
             1 / 1.1,
-            f"cost {model.cost / peer.inertia_:.3f} of theirs",
+            f"cost {cost / peer.inertia_:.3f} of theirs",
         )
 
 
 def medoids() -> Iterator[Row]:
     def fit(X: np.ndarray, **settings: int) -> float:
-        return pam.fit(as_table(X, [None] * 8), {"k": 6, **settings}).cost
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # that the result is approximate
+            return pam(X, 6, **settings)[0]
 
     X = numbers(*_rng_and_groups(5000, 6), 8, 3)
     ours, cost = timed(lambda: fit(X))
@@ -159,6 +168,35 @@ def medoids() -> Iterator[Row]:
         None,
         f"cost {cost / full:.3f} of full (limit 1.02)",
     )
+
+
+def ward() -> Iterator[Row]:
+    X = numbers(*_rng_and_groups(8000, 6), 20, 3)
+    table, settings = as_table(X, [None] * 20), run_settings("ward", k={"from": 2, "to": 10})
+    ours, run = timed(lambda: fit_run("tree", table, settings, 0))
+    theirs, labels = timed(
+        lambda: [fcluster(tree, k, "maxclust") for tree in [linkage(X, "ward")] for k in range(2, 11)]
+    )
+    same = all(adjusted_rand_score(a, b.labels) == 1 for a, b in zip(labels, run.models.values(), strict=True))
+    remark = "same partitions" if same else "OTHER PARTITIONS"
+    yield Row("Ward, 8,000 x 20, k from 2 to 10", "SciPy", theirs, ours, None, remark)
+
+
+def blanks() -> Iterator[Row]:
+    """What 30% of blanks cost, beside the same call on the whole table."""
+    rng, groups = _rng_and_groups(100_000, 8)
+    values, codes = numbers(rng, groups, 8, 3), categories(rng, groups, 32, 8, 0.4) / 1
+    for work, X, call in [
+        ("k-modes, 100,000 x 32", codes, lambda X: k_modes(X, 8, missing="skip")[1]),
+        ("k-prototypes, 100,000 x 8", values, lambda X: KPrototypes(8, random_state=0).fit_predict(X)),
+        ("PAM, 5,000 x 8", values[:5000], lambda X: pam(X, 8)[1]),
+    ]:
+        holed = np.where(rng.random(X.shape) < 0.3, np.nan, X)
+        (theirs, whole), (ours, labels) = timed(partial(call, X)), timed(partial(call, holed))
+        scores = [adjusted_rand_score(groups[: len(X)], found) for found in (labels, whole)]
+        yield Row(
+            f"{work}, 30% blank", "ours, no blanks", theirs, ours, None, "ARI {:.2f} against {:.2f}".format(*scores)
+        )
 
 
 _EXTRA = """

@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 from timing import ROOT, Row, process, reference_file, timed
 
 import clusterline
+from clusterline.settings.dataset import DatasetConfig
 from clusterline.table.reading import read_dataset
 
 
@@ -62,7 +63,7 @@ def dbscan() -> Iterator[Row]:
 
 def search() -> Iterator[Row]:
     path = reference_file("complex8.arff") or ROOT / "data/shapes.csv"
-    table = read_dataset(path, {"label": "class"}).table
+    table = read_dataset(path, DatasetConfig(path=str(path), label="class")).table
     X, classes = np.ascontiguousarray(table.values), table.classes
 
     def grid() -> float:

@@ -6,7 +6,7 @@ import pytest
 from fitting import fit
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
-from support import complex8, plain_entropy, same_partition, synth, table_of
+from support import ROOT, complex8, plain_entropy, same_partition, synth, table_of
 
 from clusterline import InputError
 
@@ -78,3 +78,27 @@ def test_the_sklearn_extra_engine_agrees_or_says_how_to_get_it():
     else:
         with pytest.raises(InputError, match=r"\[sklearn-extra\]"):
             fit("pam", table, **settings)
+
+
+@pytest.mark.parametrize("metric", ["hamming", "gower"])
+@pytest.mark.parametrize(
+    ("medoids", "sizes"),
+    [
+        ([26, 375], [238, 197]),
+        ([286, 338, 375], [193, 126, 116]),
+        ([26, 42, 79, 286, 309, 375], [87, 82, 77, 75, 62, 52]),
+    ],
+)
+def test_pam_breaks_the_ties_of_the_votes_as_r_does(metric, medoids, sizes):
+    votes = pd.read_csv(ROOT / "data/votes.csv").drop(columns="party")
+    model = fit("pam", table_of(votes), k=len(medoids), metric=metric)
+    assert sorted(row + 1 for row in model.details.medoids) == medoids
+    assert np.bincount(model.labels)[1:].tolist() == sizes
+
+
+def test_pam_has_rs_medoids_on_small_tied_tables():
+    """The file holds `pam(daisy(X, metric), k)$id.med` from R's cluster package, with a word per row of X."""
+    for case in pd.read_csv(ROOT / "tests/stored/pam-ties.csv", dtype=str).itertuples():
+        X = [[int(cell) for cell in row] for row in case.rows.split()]
+        expected = [int(row) - 1 for row in case.medoids.split()]
+        assert sorted(fit("pam", table_of(X), k=len(expected), metric=case.metric).details.medoids) == expected

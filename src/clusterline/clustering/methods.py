@@ -6,6 +6,7 @@ A method's module has:
     fit(features, settings, k, seed) -> Model       k is None unless the settings' `ks` give one
     sweep(features, settings, ks, seed)             instead of `fit`, if it `sweeps`: yields a Model per k
     matrix_for(features, settings) -> array         if it needs a `matrix`, which `fit` then takes as `matrix=`
+    refit(features, settings, original, seed)       if checks should repeat the choices of the model `original`
     restore_rule(saved) -> Rule                     if it has a rule of its own, tagged with the method's name
 """
 
