@@ -99,7 +99,7 @@ class Found:
 
     @property
     def config(self) -> str:
-        """The config, with every guess, under which `clusterline run` makes the same study."""
+        """The config, with every guess, under which `clusterline run` makes the same study. A frame has no `path`."""
         return config_text(self._config.written)
 
     def assign(self, new_rows: Any) -> pd.DataFrame:
@@ -196,7 +196,8 @@ class Found:
         model, names = (self._model, self._headline.run.settings.names) if dataset.headline else (None, None)
         clustered = clustered_csv(self._origin.cells(), prepared.dataset.rows, model, names)
         yield f"datasets/{dataset.name}/clustered.csv", clustered
-        yield f"datasets/{dataset.name}/agreement.csv", csv_bytes(agreement_table(dataset.agreement))
+        if len(dataset.runs) > 1:
+            yield f"datasets/{dataset.name}/agreement.csv", csv_bytes(agreement_table(dataset.agreement))
         study = self._study([dataset])
         yield "summary.csv", csv_bytes(summary_table(study))
         yield "report.xlsx", workbook_bytes(study)

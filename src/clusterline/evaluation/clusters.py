@@ -49,15 +49,15 @@ def profile_table(found: Profile) -> Columns:
     for place, j in enumerate(columns):
         if lines.table.columns[j].categorical:
             shown[place] += excess[:, lines.firsts[j] : lines.firsts[j + 1]].argmax(axis=1)
-    groups, shown = np.tile(np.arange(1, clusters + 1), len(columns)), shown.ravel()
+    groups, line = np.tile(np.arange(1, clusters + 1), len(columns)), shown.ravel()
     return {
         "column": [lines.table.columns[j].name for j in columns for _ in range(clusters)],
         "importance": np.repeat(found.importance[columns], clusters),
         "cluster": groups,
-        "category": [lines.levels[line] or "" for line in shown],
-        "mean_or_share": found.values[groups, shown],
-        "whole_table": found.overall[shown],
-        "effect": found.effects[groups, shown],
+        "category": [lines.levels[one] or "" for one in line],
+        "mean_or_share": found.values[groups, line],
+        "whole_table": found.overall[line],
+        "effect": found.effects[groups, line],
     }
 
 

@@ -58,7 +58,7 @@ def _test(found: Profile, labels: np.ndarray, j: int, seed: int) -> Outcome | No
         return None
     rows = found.effective_rows[groups, first]
     if column.categorical:
-        return _of_counts(found.sums[np.ix_(groups, lines)], rows, seed)
+        return _of_counts(found.sums[groups, first : lines.stop], rows, seed)
     variances = found.scatter[groups, first] / found.weights[groups, first] * rows / (rows - 1)
     effect = float(found.importance[j])
     # Ranks suit a scale, and a cluster without any spread would get an infinite weight in Welch's test.

@@ -1,10 +1,11 @@
 """The lines of a table by cluster: a mean for each number column, and a share for each answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from clusterline.features.prepared import Prepared
 from clusterline.table.table import Column, Table
 
 FEWEST_ROWS = 5  # to show a cluster, a figure or a category by default
@@ -36,6 +37,9 @@ class Lines:
     rare: np.ndarray  # a level that so few rows have that it could name or single out one of them
     withheld: np.ndarray  # per column: a flag whose answer is that rare, and whose name therefore is too
     fewest: int
+    # The same lines on the scale that was clustered, if some columns were transformed. Beside a few huge amounts,
+    # all other clusters would look alike in original units.
+    transformed: "Lines | None" = None
 
     def of(self, column: int) -> range:
         return range(self.firsts[column], self.firsts[column + 1])
@@ -81,6 +85,19 @@ def lines_of(table: Table, row_weights: np.ndarray | None = None, fewest: int = 
     )
 
 
+def with_transformed(lines: Lines, prepared: Prepared) -> Lines:
+    # A rating's answers are counted by their original values, and a scale has no far tail to tame.
+    columns = [j for j, name in enumerate(prepared.scaling.transforms) if name and len(lines.of(j)) == 1]
+    if not columns:
+        return lines
+    values, units = lines.table.values.copy(), lines.units.copy()
+    for j in columns:
+        scaled = prepared.dataset.table.values[:, j]
+        values[:, j] = np.where(np.isnan(values[:, j]), np.nan, scaled)
+        units[j] = np.nanmax(np.abs(scaled)) or 1.0
+    return replace(lines, transformed=replace(lines, table=replace(lines.table, values=values), units=units))
+
+
 def _levels(column: Column, cells: np.ndarray, lowest: float) -> tuple[list[str], list[int], np.ndarray]:
     """The levels' names and rows, and each code's place among them. The least common of very many share a place."""
     codes = (cells[~np.isnan(cells)] - lowest).astype(np.int64)
@@ -92,7 +109,7 @@ def _levels(column: Column, cells: np.ndarray, lowest: float) -> tuple[list[str]
     if column.order:
         names = [column.order[code] for code in kept]
     else:
-        names = [str(column.show(code)) if column.categorical else f"{lowest + code:.0f}" for code in kept]
+        names = [str(column.show(code)) if column.categorical else f"{lowest + code:.0f}" for code in kept.tolist()]
     place = np.full(len(counts), len(kept))
     place[kept] = np.arange(len(kept))
     if crowded:

@@ -33,15 +33,11 @@ def kind_of(column: Column) -> Kind:
     return "ordinal" if column.order else "number"
 
 
-def portraits(found: Profile, formed: Profile | None = None) -> list[Portrait]:
-    """One for each cluster, from cluster 1.
-
-    `formed` is the same profile on the scale that was clustered, if some columns were transformed: beside a few
-    huge amounts, all the other clusters would look alike.
-    """
-    formed, sizes, fewest = formed or found, found.sizes, found.lines.fewest
-    shown = _traits(found.shareable(), formed.shareable(), name_rare=False)
-    private = _traits(found, formed, name_rare=True) if (sizes[1:] < fewest).any() else shown
+def portraits(found: Profile) -> list[Portrait]:
+    """One for each cluster, from cluster 1."""
+    sizes, fewest = found.sizes, found.lines.fewest
+    shown = _traits(found.shareable(), name_rare=False)
+    private = _traits(found, name_rare=True) if (sizes[1:] < fewest).any() else shown
     drawn = []
     for size, others, traits, all_traits in zip(sizes[1:], sizes.sum() - sizes[1:], shown, private, strict=True):
         in_full = _in_words(traits or all_traits, others, 1)
@@ -58,7 +54,8 @@ def _in_words(traits: list[Trait], other_rows: int, fewest: int) -> str:
     return "near the average"
 
 
-def _traits(shown: Profile, formed: Profile, name_rare: bool) -> list[list[Trait]]:
+def _traits(shown: Profile, name_rare: bool) -> list[list[Trait]]:
+    formed = shown.transformed or shown
     usable = _usable(shown.lines, name_rare) & ~np.isnan(shown.values - shown.rest)[1:]
     standing, from_rest = formed.effects[1:], formed.in_deviations(formed.values - formed.rest)[1:]
     # A word must not contradict the means that are printed beside it.

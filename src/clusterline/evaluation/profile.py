@@ -24,6 +24,7 @@ class Profile:
     square_weights: np.ndarray
     sums: np.ndarray  # weighted, of the cells or of the rows with that answer
     scatter: np.ndarray  # weighted squares about the group's mean, in `units`
+    transformed: "Profile | None" = None  # of `lines.transformed`
 
     @cached_property
     def units(self) -> np.ndarray:
@@ -72,8 +73,11 @@ class Profile:
     def importance(self) -> np.ndarray:
         """Per column, the share of its variation that lies between the clusters.
 
-        This is eta squared for numbers, and Goodman and Kruskal's tau for categories.
+        This is eta squared for numbers, and Goodman and Kruskal's tau for categories. A transformed column is
+        judged as it was clustered.
         """
+        if self.transformed:
+            return self.transformed.importance
         lines = self.lines
         counts = lines.is_mean | lines.table.categorical[lines.column]
         between, within = (
@@ -117,7 +121,7 @@ class Profile:
         parts = {name: getattr(self, name) * ~few for name in pooled}
         for name, part in parts.items():
             part[0] = pooled[name] * (bases >= self.lines.fewest)
-        return replace(self, **parts)
+        return replace(self, transformed=self.transformed and self.transformed.shareable(), **parts)
 
     def _variation(self, groups: slice) -> tuple[np.ndarray, np.ndarray]:
         """Per line, the squares between these groups and within them."""
@@ -135,10 +139,9 @@ def profile(lines: Lines, labels: np.ndarray) -> Profile:
     _add_up(values, numbered, lines.weights, lines.lookup, lines.units, by_column, sums)
     bases, weights, square_weights, totals, scatter = (by_column[:, lines.column, part] for part in range(5))
     sums = np.where(lines.is_mean, totals, sums)
-    of_shares = np.fmax(sums * (1 - ratio(sums, weights)), 0, where=~lines.is_mean, out=scatter)
-    return Profile(
-        lines, np.bincount(labels, minlength=1), bases.astype(np.int64), weights, square_weights, sums, of_shares
-    )
+    np.fmax(sums * (1 - ratio(sums, weights)), 0, where=~lines.is_mean, out=scatter)  # a share has its own
+    sizes, transformed = np.bincount(labels, minlength=1), lines.transformed and profile(lines.transformed, labels)
+    return Profile(lines, sizes, bases.astype(np.int64), weights, square_weights, sums, scatter, transformed)
 
 
 @kernel

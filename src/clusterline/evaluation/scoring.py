@@ -1,7 +1,6 @@
 """Everything that the tables and the report say about one run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +13,9 @@ from clusterline.evaluation.choosing import recommend, recommend_by_bic
 from clusterline.evaluation.clusters import Columns, cluster_records, cluster_table, profile_table
 from clusterline.evaluation.described import described_columns
 from clusterline.evaluation.indices import class_scores
-from clusterline.evaluation.lines import FEWEST_ROWS, Lines, lines_of
-from clusterline.evaluation.portraits import Portrait, portraits
-from clusterline.evaluation.profile import Profile, profile
+from clusterline.evaluation.lines import FEWEST_ROWS, Lines, lines_of, with_transformed
+from clusterline.evaluation.portraits import portraits
+from clusterline.evaluation.profile import profile
 from clusterline.evaluation.scores import Clustering, RunScores, known
 from clusterline.evaluation.silhouette import silhouette, silhouette_rows
 from clusterline.evaluation.splits import Step, splits
@@ -34,24 +33,12 @@ class Scored(NamedTuple):
     tables: dict[str, Columns]  # by path under runs/. Unlike the scores, they withhold nothing.
 
 
-@dataclass(frozen=True)
-class _Profiler:
-    """The table's lines, made once for all of a run's clusterings."""
-
-    original: Lines
-    transformed: Lines | None  # the same lines on the scale that was clustered, if it has another shape
-
-    def __call__(self, labels: np.ndarray) -> tuple[Profile, list[Portrait]]:
-        found = profile(self.original, labels)
-        return found, portraits(found, self.transformed and profile(self.transformed, labels))
-
-
 def score_run(
     dataset: Dataset, prepared: Prepared, run: Run, checks: Mapping[str, Checks], show_medoids: bool = False
 ) -> Scored:
     """Score and describe each clustering, and recommend one. `dataset` is the table before scaling."""
     lines = lines_of(dataset.table, dataset.row_weights, fewest=1 if show_medoids else FEWEST_ROWS)
-    profiler, features = _Profiler(lines, _transformed(lines, prepared)), prepared.dataset.table
+    lines, features = with_transformed(lines, prepared), prepared.dataset.table
     most = silhouette_rows(len(features.columns))
     silhouettes = {
         name: silhouette(features.values, model.labels, model.distance, most, run.seed)
@@ -62,8 +49,8 @@ def score_run(
     for name, model in run.models.items():
         checked, (score, sampled) = checks.get(name, Checks()), silhouettes[name]
         stability = np.array(checked.stability or [np.nan] * len(model.centres))
-        found, drawn = profiler(model.labels)
-        centres = prepared.scaling.undo(model.centres)
+        found = profile(lines, model.labels)
+        drawn, centres = portraits(found), prepared.scaling.undo(model.centres)
         tables[f"{name}/clusters.csv"] = cluster_table(dataset, model, centres, stability, drawn)
         tables[f"{name}/profile.csv"] = profile_table(found)
         steps.append(Step(model.labels, drawn, name, score))
@@ -92,7 +79,7 @@ def score_run(
             )
         )
     if pick is not None:
-        steps += _ladder(run.models[pick], steps, profiler)
+        steps += _ladder(run.models[pick], steps, lines)
     weights = column_weights(run.settings.weights, features.names)
     scores = RunScores(
         table=table_facts(dataset, lines),
@@ -119,20 +106,8 @@ def _recommended(run: Run, silhouettes: list[float]) -> tuple[str | None, str | 
     return names[place], reason
 
 
-def _ladder(model: Model, steps: list[Step], profiler: _Profiler) -> list[Step]:
+def _ladder(model: Model, steps: list[Step], lines: Lines) -> list[Step]:
     """The clusterings that the fit passed over."""
     taken = {step.k for step in steps}
-    return [Step(labels, profiler(labels)[1]) for labels in model.ladder.values() if labels.max() not in taken]
-
-
-def _transformed(lines: Lines, prepared: Prepared) -> Lines | None:
-    # A rating's answers are counted by their original values, and a scale has no far tail to tame.
-    columns = [j for j, name in enumerate(prepared.scaling.transforms) if name and len(lines.of(j)) == 1]
-    if not columns:
-        return None
-    values, units = lines.table.values.copy(), lines.units.copy()
-    for j in columns:
-        scaled = prepared.dataset.table.values[:, j]
-        values[:, j] = np.where(np.isnan(values[:, j]), np.nan, scaled)
-        units[j] = np.nanmax(np.abs(scaled)) or 1.0
-    return replace(lines, table=replace(lines.table, values=values), units=units)
+    others = [labels for labels in model.ladder.values() if labels.max() not in taken]
+    return [Step(labels, portraits(profile(lines, labels))) for labels in others]

@@ -5,18 +5,22 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from itertools import count
+from textwrap import wrap
 from typing import NamedTuple
 
 import xlsxwriter
 from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
 
 MOST_ROWS, LONGEST_NAME = 1_048_576, 31  # Excel's limits
+LINE_HEIGHT, MOST_LINES = 15, 8
 MARKS = {1: ("\N{BLACK UP-POINTING TRIANGLE}", "#FCE3BD"), -1: ("\N{BLACK DOWN-POINTING TRIANGLE}", "#CFE5F6")}
 
 
 class Look(NamedTuple):
-    numbers: str = "General"  # Excel's number format
+    numbers: str = ""  # Excel's number format
     mark: int = 0
     bold: bool = False
     quiet: bool = False
@@ -40,34 +44,51 @@ class Sheet:
 
 
 def xlsx_bytes(sheets: Iterable[Sheet]) -> bytes:
-    content, formats, names = io.BytesIO(), dict[Look, Format](), set[str]()
+    content, names = io.BytesIO(), set[str]()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})
+        style = cache(lambda look, text, header: book.add_format(_properties(look, text, header)))
         for sheet in sheets:
             page = book.add_worksheet(_free_name(sheet.name, names))
-            page.freeze_panes(1, sheet.frozen_columns)
-            page.hide_gridlines(2)
-            page.set_landscape()
-            page.fit_to_pages(1, 0)
-            page.repeat_rows(0)
-            for j, width in enumerate(sheet.widths):
-                page.set_column(j, j, width)
+            _lay_out(page, sheet)
             for i, row in enumerate(_within_limit(sheet)):
+                if (lines := _lines(row, sheet.widths, header=i == 0)) > 1:
+                    page.set_row(i, LINE_HEIGHT * min(lines, MOST_LINES))
                 for j, (value, look) in enumerate(row):
-                    if look not in formats:
-                        formats[look] = book.add_format(_properties(look, header=False))
-                    style = formats[look] if i else book.add_format(_properties(look, header=True))
-                    if value is None or value == "":
-                        if look.ruled or not i:
-                            page.write_blank(i, j, None, style)
-                    elif isinstance(value, str):
-                        # XlsxWriter takes "<r>...</r>" for markup of its own.
-                        page.write_string(i, j, value + " " if value.endswith("</r>") else value, style)
-                    elif isinstance(value, bool):
-                        page.write_boolean(i, j, value, style)
-                    else:
-                        page.write_number(i, j, float(f"{value:.12g}"), style)  # as in the CSV files
+                    if value not in (None, "") or look.ruled:
+                        _write(page, i, j, value, style(look, isinstance(value, str), i == 0))
     return content.getvalue()
+
+
+def _lay_out(page: Worksheet, sheet: Sheet) -> None:
+    page.freeze_panes(1, sheet.frozen_columns)
+    page.hide_gridlines(2)
+    page.set_landscape()
+    page.fit_to_pages(1, 0)
+    page.repeat_rows(0)
+    for j, width in enumerate(sheet.widths):
+        page.set_column(j, j, width)
+
+
+def _write(page: Worksheet, i: int, j: int, value: str | float | bool | None, style: Format) -> None:
+    if value is None or value == "":
+        page.write_blank(i, j, None, style)
+    elif isinstance(value, str):
+        # XlsxWriter takes "<r>...</r>" for markup of its own.
+        page.write_string(i, j, value + " " if value.endswith("</r>") else value, style)
+    elif isinstance(value, bool):
+        page.write_boolean(i, j, value, style)
+    else:
+        page.write_number(i, j, float(f"{value:.12g}"), style)  # as in the CSV files
+
+
+def _lines(row: Sequence[Cell], widths: Sequence[float], header: bool) -> int:
+    """How many lines the row's wrapped text takes. Not every spreadsheet program works that out."""
+    wrapped = ((value, width - 2) for (value, look), width in zip(row, widths, strict=False) if look.wrap or header)
+    return max(
+        (len(wrap(text, int(width))) for text, width in wrapped if isinstance(text, str) and len(text) > width),
+        default=1,
+    )
 
 
 def _within_limit(sheet: Sheet) -> Iterable[Sequence[Cell]]:
@@ -79,17 +100,20 @@ def _within_limit(sheet: Sheet) -> Iterable[Sequence[Cell]]:
         yield row
 
 
-def _properties(look: Look, header: bool) -> dict[str, str | int]:
+def _properties(look: Look, text: bool, header: bool) -> dict[str, str | int]:
     properties: dict[str, str | int] = {
-        "num_format": look.numbers,
         "bold": look.bold,
         "text_wrap": look.wrap,
         "valign": "top",
         "top": 4 if look.ruled else 0,
         "font_color": "#666666" if look.quiet else "#000000",
     }
+    if look.numbers:
+        properties["num_format"] = look.numbers
     if look.right:
         properties["align"] = "right"
+    elif text:
+        properties |= {"align": "left", "indent": 1}  # clear of a number in the cell before
     if look.mark:
         # The arrow is part of the format, so the cell is still a number, and the mark survives a grey print.
         arrow, colour = MARKS[look.mark]

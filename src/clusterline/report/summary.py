@@ -34,11 +34,19 @@ def described_table(one: Clustering) -> dict[str, list[Cell]]:
         for measure in filter(None, [column.mean, *column.levels]):
             medians = column.medians if measure is column.mean else None
             rows += [
-                tested
-                | {"column": column.name, "category": measure.level, "cluster": cluster.number}
-                | {"name": cluster.title, "base": column.bases[g], "mean_or_share": measure.values[g]}
-                | {"low": measure.low[g], "high": measure.high[g], "median": medians[g] if medians else None}
-                | {"whole_table": measure.overall}
+                {
+                    "column": column.name,
+                    "category": measure.level,
+                    "cluster": cluster.number,
+                    "name": cluster.title,
+                    "base": column.bases[g],
+                    "mean_or_share": measure.values[g],
+                    "low": measure.low[g],
+                    "high": measure.high[g],
+                    "median": medians[g] if medians else None,
+                    "whole_table": measure.overall,
+                    **tested,
+                }
                 for g, cluster in enumerate(one.clusters)
             ]
     return {column: [row.get(column) for row in rows] for column in DESCRIBED}

@@ -12,7 +12,8 @@ from clusterline.report.summary import summary_table
 COUNT, SHARE, SCORE = "#,##0", "0.0%", "0.00"
 WRAPPED, RIGHT = Look(wrap=True), Look(right=True)
 LONGEST_PREFIX = 20  # of a dataset's name in a sheet's
-TEST_HEADINGS = {"Effect size": 10, "Measure": 12, "Test": 16, "p": 9, "Corrected p": 11}
+TEST_HEADINGS = {"Effect size": 13, "Measure": 14, "Test": 18, "p": 10, "Corrected p": 14}
+OF_NUMBERS = ("Explained", "Effect size", "p", "Corrected p")
 
 
 def workbook_bytes(study: StudyResult) -> bytes:
@@ -26,6 +27,7 @@ def workbook_bytes(study: StudyResult) -> bytes:
         sheets.append(_by_cluster(f"{prefix}Profile", one, one.profile))
         if one.described:
             sheets.append(_by_cluster(f"{prefix}Described", one, one.described))
+            sheets.append(_intervals(f"{prefix}Intervals", one))
     return xlsx_bytes([*sheets, _scores(study), _notes(study)])
 
 
@@ -46,7 +48,7 @@ def _clusters(name: str, one: Clustering) -> Sheet:
         rows.append([Cell(None), Cell(f"All {one.count:,} clusters are in runs/{one.id}/clusters.csv.")])
     if one.outliers:
         rows.append([Cell(0), Cell("Outliers"), Cell(one.outliers, Look(COUNT))])
-    return Sheet(name, [*header, Cell("What sets it apart")], [8, 22, 10, 9, 9, 90], rows)
+    return Sheet(name, [*header, Cell("What sets it apart")], [10, 24, 10, 9, 11, 90], rows)
 
 
 def _by_cluster(name: str, one: Clustering, columns: Sequence[ColumnSummary]) -> Sheet:
@@ -54,8 +56,8 @@ def _by_cluster(name: str, one: Clustering, columns: Sequence[ColumnSummary]) ->
     clusters = [cluster for cluster in one.clusters if not cluster.small]  # the small ones come last
     worded, described = any(column.wording for column in columns), columns is one.described
     header = [Cell("Column"), Cell("Answer"), Cell("All rows", RIGHT), *(Cell(c.title, RIGHT) for c in clusters)]
-    widths = [min(max(12, *(len(column.name) + 2 for column in columns)), 36), 26, 12, *[12] * len(clusters)]
-    more = {"Higher in": 11, "Lower in": 11} | (TEST_HEADINGS if described else {"Explained": 10})
+    widths = [min(max(12, *(len(column.name) + 4 for column in columns)), 36), 26, 12, *[13] * len(clusters)]
+    more = {"Higher in": 12, "Lower in": 12} | (TEST_HEADINGS if described else {"Explained": 12})
     more |= {"Question": 70} if worded else {}
 
     def rows() -> Iterator[list[Cell]]:
@@ -66,26 +68,23 @@ def _by_cluster(name: str, one: Clustering, columns: Sequence[ColumnSummary]) ->
             first += _test(column) if described else [Cell(column.importance, Look("0%"))]
             first += [Cell(column.wording, WRAPPED)] if worded else []
             yield [Cell(value, look._replace(ruled=True)) for value, look in first]
-            for row in _measures(column, clusters, intervals=described):
+            for row in _measures(column, clusters):
                 yield [Cell(column.name, Look(quiet=True)), *row]
 
-    return Sheet(name, [*header, *map(Cell, more)], [*widths, *more.values()], rows(), frozen_columns=2)
+    header += [Cell(text, Look(right=text in OF_NUMBERS)) for text in more]
+    return Sheet(name, header, [*widths, *more.values()], rows(), frozen_columns=2)
 
 
-def _measures(column: ColumnSummary, clusters: list[Cluster], intervals: bool) -> Iterator[list[Cell]]:
+def _measures(column: ColumnSummary, clusters: list[Cluster]) -> Iterator[list[Cell]]:
     shown = len(clusters)
     if column.mean:
         numbers = _number_format(column.mean)
         title = f"Mean (1 to {len(column.order)})" if column.order else "Mean"
         yield _marked(title, column.mean, numbers, clusters)
-        if intervals:
-            yield from _interval(column.mean, numbers, shown)
         if column.medians is not None:
             yield [Cell("Median"), *(Cell(x, Look(numbers)) for x in (column.median, *column.medians[:shown]))]
     for level in column.levels:
         yield _marked(level.level or "", level, SHARE, clusters)
-        if intervals:
-            yield from _interval(level, SHARE, shown)
 
 
 def _marked(title: str, measure: Measure, numbers: str, clusters: list[Cluster]) -> list[Cell]:
@@ -98,9 +97,19 @@ def _marked(title: str, measure: Measure, numbers: str, clusters: list[Cluster])
     ]
 
 
-def _interval(measure: Measure, numbers: str, shown: int) -> Iterator[list[Cell]]:
-    for title, ends in (("  95% interval, from", measure.low), ("  95% interval, to", measure.high)):
-        yield [Cell(title, Look(quiet=True)), Cell(None), *(Cell(x, Look(numbers, quiet=True)) for x in ends[:shown])]
+def _intervals(name: str, one: Clustering) -> Sheet:
+    figures = ("Mean or share", "95% interval, from", "95% interval, to")
+    header = [Cell("Column"), Cell("Answer"), Cell("Cluster"), *(Cell(text, RIGHT) for text in ("Base", *figures))]
+    rows = []
+    for column in one.described:
+        for measure in filter(None, [column.mean, *column.levels]):
+            look = Look(_number_format(measure) if measure is column.mean else SHARE)
+            subject = [Cell(column.name, WRAPPED), Cell(measure.level or "Mean", WRAPPED)]
+            for g, cluster in enumerate(one.clusters):
+                numbers = [Cell(part[g], look) for part in (measure.values, measure.low, measure.high)]
+                if not cluster.small:
+                    rows.append([*subject, Cell(cluster.title, WRAPPED), Cell(column.bases[g], Look(COUNT)), *numbers])
+    return Sheet(name, header, [24, 30, 22, 10, 16, 20, 20], rows)
 
 
 def _test(column: ColumnSummary) -> list[Cell]:
@@ -126,11 +135,12 @@ def _scores(study: StudyResult) -> Sheet:
         [Cell(value, Look("#,##0.000") if isinstance(value, float) else Look()) for value in row]
         for row in zip(*columns.values(), strict=True)
     ]
+    header = [Cell(name, Look(right=not isinstance(cells[0], str))) for name, cells in columns.items()]
     widths = [
-        max(len(name) + 3, *(len(value) + 2 if isinstance(value, str) else 13 for value in cells))
+        max(len(name) + 4, *(len(value) + 4 if isinstance(value, str) else 13 for value in cells))
         for name, cells in columns.items()
     ]
-    return Sheet("Scores", [Cell(name) for name in columns], widths, rows, frozen_columns=1)
+    return Sheet("Scores", header, widths, rows, frozen_columns=1)
 
 
 def _notes(study: StudyResult) -> Sheet:
