@@ -7,9 +7,12 @@ import numpy as np
 
 from clusterline.clustering.rules import OUTLIER
 from clusterline.clustering.saved import SavedModel
+from clusterline.errors import counted
 from clusterline.settings.dataset import DatasetConfig
 from clusterline.table.new_rows import read_new_rows
 from clusterline.table.opening import Source
+
+FAR_OFF = 10
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,19 @@ def place_rows(model: SavedModel, source: Source, config: DatasetConfig | None =
     labels, probability = np.zeros(0, np.int64), None
     if len(new.rows):
         features = model.scaling.apply(new.table).values
+        if model.reading.ranges is None and model.scaling.centre.any():
+            new.notes.extend(_far_off(features, new.table.names, new.table.categorical))
         labels = model.rule.assign(features)
         if (memberships := model.rule.memberships(features)) is not None:
             probability = np.where(labels == OUTLIER, np.nan, memberships[np.arange(len(labels)), labels - 1])
     return Placed(labels, probability, new.rows, new.total_rows, new.id_name, new.ids, new.notes)
+
+
+def _far_off(scores: np.ndarray, names: list[str], categorical: np.ndarray) -> list[str]:
+    """Format 1 holds no ranges by which to refuse a value, but its z-scores show the worst."""
+    counts = (np.abs(scores) > FAR_OFF).sum(axis=0) * ~categorical
+    return [
+        f'"{names[j]}": {counted(int(counts[j]), "value")} over {FAR_OFF} standard deviations from the mean. '
+        "Run the study again for a model that leaves such rows out."
+        for j in np.flatnonzero(counts)
+    ]

@@ -27,6 +27,7 @@ class Reading(Record):
     multiple: dict[str, str] = Field(default_factory=dict)
     dummies: dict[str, list[str]] = Field(default_factory=dict)
     value_labels: dict[str, dict[str, str]] = Field(default_factory=dict)  # per column, each code's words
+    units: dict[str, str] = Field(default_factory=dict)
     ranges: dict[str, tuple[float, float]] | None = None  # the lowest and highest number of each column
     scales: dict[str, tuple[float, float]] = Field(default_factory=dict)  # the ends of rating scales
 

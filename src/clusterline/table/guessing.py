@@ -1,6 +1,6 @@
 """Work out a dataset's settings from its table, as `init` writes them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,14 +11,21 @@ from clusterline.errors import InputError
 from clusterline.settings.dataset import DatasetConfig, Transform
 from clusterline.table.categories import folded
 from clusterline.table.dataset import Dataset
-from clusterline.table.guesses.blanks import codes_among_numbers, marks_among_categories, words_among_numbers
+from clusterline.table.guesses.blanks import (
+    codes_among_numbers,
+    is_rating,
+    labelled_as_blank,
+    marks_among_categories,
+    words_among_numbers,
+)
 from clusterline.table.guesses.dummy_sets import dummy_sets
 from clusterline.table.guesses.exports import bookkeeping, survey_weights
 from clusterline.table.guesses.layouts import refuse_distances, refuse_mixed_forms
-from clusterline.table.guesses.looks import Look, Role
+from clusterline.table.guesses.looks import AN_ID, Look, Role
 from clusterline.table.guesses.orders import ordinal_roles
 from clusterline.table.guesses.roles import CONSTANT, TICK_BOX, guess_role
 from clusterline.table.guesses.skew import guess_transform
+from clusterline.table.guesses.words import is_no_answer
 from clusterline.table.opening import Source, path_of
 from clusterline.table.reader import KINDS, Reader, naming
 from clusterline.table.reading import dataset_from, feature_columns
@@ -76,7 +83,7 @@ class _Survey:
         # The user has said that these hold data, whatever they look like.
         self.named = {*reader.kinds, *reader.find("transform"), *self.described}
         self.reasons: dict[str, dict[str, str]] = defaultdict(dict)
-        self.blanks: dict[int, list[str]] = {}
+        self.blanks: set[int] = set()  # the columns with guessed `na_values`
         hidden = {*reader.find("label"), *reader.variable_of}
         self.looks = {j: Look(reader, j) for j in range(len(self.names)) if j not in hidden}
         self.roles = {j: role for j, role in bookkeeping(self.looks).items() if j not in self.named}
@@ -91,20 +98,25 @@ class _Survey:
         return [look for j, look in self.looks.items() if j in self.roles and self.roles[j].kind in kinds]
 
     def _blank(self, j: int, values: list[str], reason: str) -> None:
-        """A list of `na_values` for all columns, even an empty one, or one for this column, ends the guessing."""
-        given = self.given.na_values
-        settled = "na_values" in self.given.model_fields_set and (
-            not isinstance(given, dict) or (j in self.reader.na_values and j not in self.blanks)
-        )
-        if values and not settled:
-            self.blanks[j] = self.reader.na_values[j] = self.blanks.get(j, []) + values
+        if values and not self._blanks_are_settled(j):
+            self.blanks.add(j)
+            self.reader.na_values[j] = self.reader.na_values.get(j, []) + values
             self.reasons["na_values"][self.names[j]] = reason
             self.looks[j] = Look(self.reader, j)
 
+    def _blanks_are_settled(self, j: int) -> bool:
+        """By an empty `na_values`, or by one for this very column."""
+        given = self.given.na_values
+        for_column = isinstance(given, dict) and j in self.reader.na_values and j not in self.blanks
+        return for_column or (not given and "na_values" in self.given.model_fields_set)
+
     def _find_blanks_in_numbers(self) -> None:
-        for look in self._open():
-            if look.numeric:
-                self._blank(look.j, words_among_numbers(look), "no answer")
+        words = {look.j: words_among_numbers(look) for look in self._open() if look.numeric}
+        shared = Counter(word for found in words.values() for word in found)
+        for j, found in words.items():
+            # A word that several rating columns share is their `don't know`, in whatever language.
+            blank = [word for word in found if is_no_answer(word) or (shared[word] > 1 and is_rating(self.looks[j]))]
+            self._blank(j, labelled_as_blank(self.looks[j]) + blank, "no answer")
         readable = []
         for look in self._open():
             with suppress(InputError):  # it may be a scale with words at its ends, or be left out
@@ -115,7 +127,9 @@ class _Survey:
     def _find_roles(self) -> None:
         reader = self.reader
         in_words = [look for look in self._open() if not reader.holds_plain_numbers(look.j) or not look.numeric]
-        ordinals = ordinal_roles(in_words)
+        ordinals = ordinal_roles(
+            in_words, [look for look in self._open() if look.numeric and reader.holds_plain_numbers(look.j)]
+        )
         for look in self._open():
             if look.j in reader.kinds:
                 self.roles[look.j] = Role(reader.kinds[look.j])
@@ -138,6 +152,8 @@ class _Survey:
         return look.j in self.wanted and look.j not in self.named and self.roles[look.j].kind in KINDS
 
     def _own_role(self, look: Look) -> Role:
+        if look.numeric and is_rating(look) and any(look.answers[word] > 1 for word in words_among_numbers(look)):
+            return Role("categorical", "a few numbers, and words among them")
         role = guess_role(look)
         if look.j in self.named and role.kind not in KINDS:
             role = Role("numeric" if look.numeric else "categorical")
@@ -159,8 +175,11 @@ class _Survey:
             if not look.numeric:
                 self._blank(look.j, marks_among_categories(look, has_blanks), "a mark for a blank")
         for look in self._with_role("ordinal"):
-            if order := set(map(folded, self.roles[look.j].order)):
-                self._blank(look.j, sorted(a for a in look.answers if folded(a) not in order), "not on the scale")
+            order = set(map(folded, self.roles[look.j].order))
+            others = sorted(answer for answer in look.answers if order and folded(answer) not in order)
+            if others and self._blanks_are_settled(look.j):
+                self.roles[look.j] = Role("categorical")
+            self._blank(look.j, others, "not on the scale")
 
     def _find_weights(self) -> None:
         numbers = [look for look in self._with_role("numeric", "categorical") if look.numeric]
@@ -185,6 +204,10 @@ class _Survey:
         binary = [look for look in self._with_role("categorical") if self._is_guessed_feature(look)]
         dummies = given.dummies if "dummies" in given.model_fields_set else dummy_sets(binary, reader.index.places)
         members = {name for columns in dummies.values() for name in columns}
+        if chosen["id"] is None and "id" not in given.model_fields_set:
+            ids = [j for j in self.features if self.roles[j].kind == "id"]
+            best = min(ids, key=lambda j: self.roles[j] != AN_ID, default=None)
+            chosen["id"] = None if best is None else names[best]
         for j in [*self.features, *self.described]:
             if j in self.roles and names[j] not in members:
                 self._write_role(j, chosen)
@@ -194,10 +217,9 @@ class _Survey:
                 f"no column suits clustering ({why}). Use --set numeric=COLUMN or --set categorical=COLUMN."
             )
         chosen |= {"dummies": dummies, "transform": self._transforms()}
-        if self.blanks:
-            chosen["na_values"] = {
-                names[j]: values for j, values in sorted(reader.na_values.items()) if j in self.wanted
-            }
+        if self.blanks & self.wanted:
+            kept = (j for j in sorted(reader.na_values) if j in self.wanted or j not in self.blanks)
+            chosen["na_values"] = {names[j]: reader.na_values[j] for j in kept}
         if reader.grid.header is None and given.names is None:
             chosen["header"] = False
         return given.model_copy(update={key: value for key, value in chosen.items() if value or value is False})
@@ -205,7 +227,7 @@ class _Survey:
     def _write_role(self, j: int, chosen: dict[str, Any]) -> None:
         role, name = self.roles[j], self.names[j]
         key = role.kind
-        if key == "id" and (chosen["id"] is not None or "id" in self.given.model_fields_set):
+        if key == "id" and chosen["id"] != name:
             key = "ignore"
         if key in ("id", "row_weights"):
             chosen[key] = name

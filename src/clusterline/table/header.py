@@ -19,8 +19,8 @@ from clusterline.table.sheet import Cells, Declared, Sheet
 
 Row = tuple[str, ...]
 
-# The header is judged on at most this many rows and cells.
-TOP_ROWS, TOP_CELLS = 1000, 100_000
+# The header is judged on at most this many rows, cells and columns.
+TOP_ROWS, TOP_CELLS, TOP_COLUMNS = 1000, 100_000, 500
 # What stands under a question that has a single column.
 _NO_ITEM = ("", "Response", "Open-Ended Response")
 
@@ -95,7 +95,7 @@ def _find_header(top: list[Row], skipped: int, config: DatasetConfig, expected: 
     known = [config.label, config.id, *expected]
     mentioned = {name.casefold() for name in known if isinstance(name, str) and not is_number(name)}
     named = not config.names and any(cell.casefold() in mentioned for cell in top[first])
-    verdict = named or _is_header(top[first], top[first + 1 :])
+    verdict = named or _is_header(top[first][:TOP_COLUMNS], [row[:TOP_COLUMNS] for row in top[first + 1 :]])
     if config.header and not verdict:
         # A header with many blank names passes for a title.
         first, verdict = first - (first > 0 and verdict is False), True
@@ -113,7 +113,7 @@ def _find_header(top: list[Row], skipped: int, config: DatasetConfig, expected: 
         return Header(first + 2, names)
     if len(below) >= 3 and not config.header:
         second = top[first + 1]
-        votes = Counter(map(_vote, second, zip(*below, strict=True)))
+        votes = Counter(map(_vote, second[:TOP_COLUMNS], zip(*below, strict=True)))
         odd = votes["name"] + votes["unseen"] >= (2 if votes["name"] else 3) and not votes["number"] + votes["seen"]
         if odd and _is_wording(top[first], second, votes):
             return Header(first + 2, names, second)

@@ -46,7 +46,7 @@ def table_of(parts: list[Converted], rows: int) -> Table:
 def _numbers(reader: Reader, j: int) -> Converted:
     numbers, name = reader.numbers(j), reader.names[j]
     low, high = float(np.fmin.reduce(numbers.values)), float(np.fmax.reduce(numbers.values))
-    values = past_limits(numbers, high - low)
+    values = past_limits(numbers, low, high)
     if numbers.beyond is not None:
         count = counted(np.count_nonzero(numbers.beyond), "value")
         reader.notes.append(f'"{name}": read {count} beyond a limit (< or >) as lying just past it.')

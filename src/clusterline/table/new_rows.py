@@ -100,6 +100,7 @@ class _Cells:
         reader = self.reader
         j = reader.index.find(name, _NEEDED)
         reader.na_values[j] = self.reading.na_values.get(name, []) + reader.na_values.get(j, [])
+        reader.units[j] = self.reading.units.get(name)
         if name in self.reading.value_labels and not reader.declared(j).labels:
             reader.grid.declared[j] = replace(reader.declared(j), labels=self.reading.value_labels[name])
         return j
@@ -118,7 +119,7 @@ class _Cells:
         elif span > 0:
             far = (values < low - span) | (values > high + span)
             self._refuse(far, name, f"far outside the fitted range of {low:g} to {high:g}")
-        return past_limits(numbers, span)
+        return past_limits(numbers, low, high)
 
     def _ordinal(self, name: str, order: list[str]) -> np.ndarray:
         values = ranks(self.reader, self._find(name), order)

@@ -1,6 +1,7 @@
 """Numbers as people write them: with either decimal mark, grouped digits, a currency or percent sign, or a limit."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -17,6 +18,14 @@ from clusterline.table.table import LARGEST
 NOT_AVAILABLE = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "?", "-", "--", "."}
 _MINUS, _SPACES, _UNITS = "\u2212", " \u00a0\u202f'\u2019", "$€£¥%"
 _LIMIT = "(?:[<>]=?|[≤≥]) ?"
+# A limit that has a name and no number, such as <LOD.
+_BELOW, _ABOVE = (
+    r"< ?[a-z]{2,4}|bdl|blo?q|below (the )?(detection|limit|lo[dq]).*|not detected|undetect.*",
+    r"> ?[a-z]{2,4}",
+)
+NAMED_LIMIT = f"(?i)^({_BELOW}|{_ABOVE})$"
+# So many different numbers are measurements, whatever else their column holds.
+MANY_NUMBERS = 12
 # Arrow compiles a pattern at each call, which costs more than Python needs for this many cells.
 _FEW_CELLS = 300
 
@@ -35,7 +44,7 @@ PATTERNS[None] = "|".join(PATTERNS.values())
 
 class Numbers(NamedTuple):
     values: np.ndarray  # NaN for a blank
-    beyond: np.ndarray | None = None  # -1 for a cell such as <5, and 1 for >5; `values` holds the 5
+    beyond: np.ndarray | None = None  # -1 for a cell such as <5, and 1 for >5; `values` holds the 5, or NaN for <LOD
 
 
 @lru_cache(maxsize=10_000)
@@ -78,7 +87,19 @@ def number_share(cells: Cells) -> float:
     if (numbers & ~limits).sum() <= (~numbers).sum():
         numbers = numbers & ~limits  # the ends of bands: <5, 5-10, >10
     # Counted by distinct value too: readings stay numbers even where most of them are "not detected".
-    return max(counts[numbers].sum() / counts.sum(), numbers.mean() if numbers.sum() >= 12 else 0)
+    return max(counts[numbers].sum() / counts.sum(), numbers.mean() if numbers.sum() >= MANY_NUMBERS else 0)
+
+
+def shared_unit(cells: Cells, fewest: int) -> str | None:
+    """The `kg` of 71.5 kg, if most of the different cells end so, and at least `fewest` of them."""
+    texts = [text for text in pc.unique(cells[:2000]).to_pylist() if text.lower() not in NOT_AVAILABLE]
+    parts = (re.fullmatch(r"(.*[0-9])( ?[a-zµμ°][\w/²³°]{0,9}| [A-Z][\w/²³]{0,5})", text[:50]) for text in texts)
+    units = Counter(part[2].strip() for part in parts if part and not is_number(part[0]) and is_number(part[1]))
+    return next((unit for unit, count in units.most_common(1) if count >= max(fewest, len(texts) / 2)), None)
+
+
+def without_unit(cells: Cells, unit: str | None) -> Cells:
+    return pc.replace_substring_regex(cells, f"([0-9]) ?{unit}$", r"\1") if unit else cells
 
 
 def decimal_marks(columns: Iterable[Cells]) -> set[str]:
@@ -93,6 +114,8 @@ def decimal_marks(columns: Iterable[Cells]) -> set[str]:
 
 def plain_numbers(cells: Cells, mark: str | None) -> np.ndarray | None:
     """The quick way, for a column of bare numbers and blanks; None for any other."""
+    if len(cells) and cells[0].as_py()[:1].isalpha() and cells[0].as_py().lower() not in NOT_AVAILABLE:
+        return None
     if len(cells) > 2000 and plain_numbers(cells[:200], mark) is None:
         return None
     if mark != ".":
@@ -110,7 +133,9 @@ def plain_numbers(cells: Cells, mark: str | None) -> np.ndarray | None:
 
 def parse_numbers(cells: Cells, name: str, mark: str | None, likely: str | None) -> Numbers:
     """`mark` is the decimal mark if it is known, and `likely` the one that the format suggests."""
-    missing = are_missing(cells)
+    missing = are_missing(cells) | np.asarray(pc.match_substring_regex(cells, NAMED_LIMIT))
+    below = np.asarray(pc.match_substring_regex(cells, f"(?i)^(< ?[^=a-z ].*|{_BELOW})$"), np.int8)
+    above = np.asarray(pc.match_substring_regex(cells, f"(?i)^(> ?[^=a-z ].*|{_ABOVE})$"), np.int8)
     cells = pc.if_else(pa.array(missing), "0", cells)
     if mark is None:
         for row in np.flatnonzero(np.asarray(pc.match_substring_regex(cells, "[.,]")) & are_numbers(cells)):
@@ -130,17 +155,21 @@ def parse_numbers(cells: Cells, name: str, mark: str | None, likely: str | None)
     values = pc.replace_substring(pc.replace_substring(bare, _MINUS, "-"), ",", ".").cast(pa.float64()).to_numpy()
     for row in np.flatnonzero(np.abs(values) >= LARGEST)[:1]:
         raise stray(cells[row].as_py(), row, name)
-    below, above = (np.asarray(pc.match_substring_regex(cells, f"^{sign}[^=]"), np.int8) for sign in "<>")
     return Numbers(np.where(missing, np.nan, values), above - below if below.any() or above.any() else None)
 
 
-def past_limits(numbers: Numbers, span: float) -> np.ndarray:
-    """Put `<5` a little below 5 and `>5` a little above: by half the limit, but at most a tenth of the column's span."""
+def past_limits(numbers: Numbers, low: float, high: float) -> np.ndarray:
+    """Put `<5` a little below 5 and `>5` a little above: by half the limit, but at most a tenth of the column's span.
+
+    A limit with no number is taken to be the column's lowest or highest.
+    """
     if numbers.beyond is None:
         return numbers.values
-    half = np.abs(numbers.values) / 2
+    ends, span = np.array([low, np.nan, high]), high - low
+    limits = np.where(np.isnan(numbers.values), ends[numbers.beyond + 1], numbers.values)
+    half = np.abs(limits) / 2
     steps = np.where(half > 0, np.minimum(half, span / 10 or np.inf), span / 10)
-    return numbers.values + numbers.beyond * steps
+    return limits + numbers.beyond * steps
 
 
 def stray(value: str, row: int, name: str) -> InputError:

@@ -45,7 +45,7 @@ def _repeats(table: Table) -> list[str]:
     copies = int((digests[1:] == digests[:-1]).sum())
     if copies < max(5, len(table) / 10):
         return []
-    return [f"{copies:,} of the {counted(len(table), 'row')} repeat an earlier row exactly. Were rows duplicated?"]
+    return [f"{copies:,} of the {counted(len(table), 'row')} repeat an earlier row exactly, and each copy counts."]
 
 
 def is_distance_matrix(values: np.ndarray) -> bool:

@@ -39,7 +39,7 @@ def _is_far_code(value: float) -> bool:
     return re.fullmatch(r"-?9+[789]|-9", f"{value:.15g}") is not None
 
 
-def _scale_of(counts: Tally) -> tuple[int, int] | None:
+def scale_of(counts: Tally) -> tuple[int, int] | None:
     """The ends of the unbroken run of values from 0 or 1, if every other value is a usual code."""
     low = high = 0 if 0 in counts else 1
     while high + 1 in counts:
@@ -56,7 +56,7 @@ def scale_codes(columns: Mapping[int, Tally]) -> dict[int, list[int]]:
     """Per column, the codes beside its scale. Columns with the same scale are judged together."""
     batteries = defaultdict(list)
     for j, counts in columns.items():
-        if ends := _scale_of(counts):
+        if ends := scale_of(counts):
             batteries[ends].append(j)
     found = {}
     for (low, high), members in batteries.items():

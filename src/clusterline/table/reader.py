@@ -13,7 +13,17 @@ from clusterline.settings.dataset import DatasetConfig
 from clusterline.table.categories import has_leading_zeros, spelling
 from clusterline.table.dummies import join_dummies
 from clusterline.table.header import find_grid
-from clusterline.table.numbers import Numbers, decimal_marks, number_share, parse_numbers, plain_numbers, stray
+from clusterline.table.numbers import (
+    MANY_NUMBERS,
+    Numbers,
+    decimal_marks,
+    number_share,
+    parse_numbers,
+    plain_numbers,
+    shared_unit,
+    stray,
+    without_unit,
+)
 from clusterline.table.opening import Source, open_sheet, path_of
 from clusterline.table.sheet import Cells, Declared, as_text, is_text
 from clusterline.table.table import LARGEST, ColumnIndex
@@ -53,7 +63,10 @@ class Reader:
         sampled = self.grid.cells[:: 1 + len(self.grid.cells) // 200]
         marks = decimal_marks(column[:300] for column in sampled if is_text(column))
         self.mark = config.decimal or (marks.pop() if len(marks) == 1 else earlier_mark)
+        self.units: dict[int, str | None] = {}  # what follows a column's numbers, such as kg
+        # By column and its `na_values`, because init asks several times.
         self._plain: dict[tuple[int, tuple[str, ...]], np.ndarray | None] = {}
+        self._numeric: dict[tuple[int, tuple[str, ...]], bool] = {}
 
     def configure(self, config: DatasetConfig) -> None:
         self.config, self.names, self.cells = config, list(self.grid.names), list(self.grid.cells)
@@ -108,7 +121,8 @@ class Reader:
 
     def _absent(self, j: int) -> tuple[str, ...]:
         """The column's `na_values`, with the codes of those that are value labels."""
-        absent = self.na_values.get(j, [])
+        if not (absent := self.na_values.get(j)):
+            return ()
         return (*absent, *(code for code, label in self.declared(j).labels.items() if label in absent))
 
     def codes(self, j: int) -> Cells:
@@ -146,12 +160,18 @@ class Reader:
             return "ordinal"
         if declared.categorical or len(answers) > 1 or j in self.clashes:
             return "categorical"
-        if not is_text(self.cells[j]):
-            return "numeric"
+        key = (j, self._absent(j))
+        if key not in self._numeric:
+            self._numeric[key] = not is_text(self.cells[j]) or self._looks_numeric(j)
+        return "numeric" if self._numeric[key] else "categorical"
+
+    def _looks_numeric(self, j: int) -> bool:
         plain = self._plain_numbers(j)
         numeric = (plain is not None and not np.isnan(plain).all()) or number_share(self.codes(j)) >= 0.5
+        if not numeric and plain is None:
+            return shared_unit(self.codes(j), MANY_NUMBERS) is not None
         padded = numeric and (plain is None or not (plain[:50] % 1 > 0).any()) and has_leading_zeros(self.codes(j))
-        return "numeric" if numeric and not padded else "categorical"
+        return bool(numeric and not padded)
 
     def holds_plain_numbers(self, j: int) -> bool:
         return not is_text(self.cells[j]) or self._plain_numbers(j) is not None
@@ -171,12 +191,15 @@ class Reader:
         elif (plain := self._plain_numbers(j)) is not None:
             numbers = Numbers(plain)
         else:
-            cells = self.codes(j)
+            if j not in self.units:
+                self.units[j] = shared_unit(self.codes(j), 1)
+            cells = without_unit(self.codes(j), self.units[j])
             mark = self.config.decimal or next(iter(decimal_marks([cells])), self.mark)
             numbers = parse_numbers(cells, self.names[j], mark, self.likely_mark)
         for absent in self._absent(j):  # 0 also stands for 0.000
             with suppress(ValueError):
-                numbers = numbers._replace(values=np.where(numbers.values == float(absent), np.nan, numbers.values))
+                coded = (numbers.values == float(absent)) & (True if numbers.beyond is None else numbers.beyond == 0)
+                numbers = numbers._replace(values=np.where(coded, np.nan, numbers.values))
         return numbers
 
     def letter_case(self, j: int) -> str:

@@ -104,6 +104,7 @@ def _reading(reader: Reader, chosen: list[int], table: Table, ranges: dict[str, 
         multiple={names[j]: reader.separators[j] for j in chosen if j in reader.separators},
         dummies=dummies,
         value_labels={names[j]: labels for j in chosen if (labels := reader.declared(j).labels)},
+        units={names[j]: unit for j in chosen if (unit := reader.units.get(j))},
         ranges=ranges,
         scales=rating_scales(table),
     )

@@ -18,6 +18,7 @@ class Declared:
     categorical: bool = False
     answers: list[str] = field(default_factory=list)  # in the file's own order
     ranked: bool = False  # whether the file says that this order means something
+    nominal: bool = False  # whether it says that it does not
     labels: dict[str, str] = field(default_factory=dict)  # the words for codes, by rising code
 
 

@@ -43,7 +43,8 @@ def read_statistical(content: bytes, suffix: str, encoding: str | None) -> Sheet
         declared[j] = Declared(
             wording=(facts.column_names_to_labels.get(name) or "").strip(),
             labels=labels,
-            ranked=facts.variable_measure.get(name) == "ordinal",
+            ranked=facts.variable_measure.get(name) in ("ordinal", "scale"),
+            nominal=facts.variable_measure.get(name) == "nominal",
         )
     return Sheet(cells, list(columns), declared)
 

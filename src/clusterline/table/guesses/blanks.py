@@ -1,25 +1,37 @@
 """Words and codes that stand for a blank."""
 
+import re
 from collections.abc import Collection
 
 import pyarrow.compute as pc
 
 from clusterline.table.guesses.looks import Look
 from clusterline.table.guesses.words import is_no_answer
-from clusterline.table.numbers import NOT_AVAILABLE, are_numbers
-from clusterline.table.ratings import far_codes, scale_codes, tally
+from clusterline.table.numbers import NAMED_LIMIT, NOT_AVAILABLE, are_numbers, is_number
+from clusterline.table.ratings import LONGEST_SCALE, far_codes, scale_codes, tally
 from clusterline.table.table import MOST_CODES
 
 
+def labelled_as_blank(look: Look) -> list[str]:
+    """Codes that the file labels `Refused` or the like, without declaring them missing."""
+    return [code for code, label in look.reader.declared(look.j).labels.items() if is_no_answer(label)]
+
+
 def words_among_numbers(look: Look) -> list[str]:
-    """Such as `Don't know` among ages, or a code that the file labels so without declaring it missing."""
-    reader = look.reader
-    labelled = [code for code, label in reader.declared(look.j).labels.items() if is_no_answer(label)]
-    if reader.holds_plain_numbers(look.j):
-        return labelled
+    """Those that would stop a number column from being read, such as `Don't know` among ages."""
+    if look.reader.holds_plain_numbers(look.j):
+        return []
     texts = pc.unique(look.present)
-    words = texts.filter(~are_numbers(texts))[:100].to_pylist()
-    return labelled + sorted(word for word in words if word.lower() not in NOT_AVAILABLE and is_no_answer(word))
+    words = (word for word in texts.filter(~are_numbers(texts))[:100].to_pylist() if not re.search(r"\d", word))
+    return sorted(word for word in words if word.lower() not in NOT_AVAILABLE and not re.match(NAMED_LIMIT, word))
+
+
+def is_rating(look: Look) -> bool:
+    """Whether a column with words among its numbers has only a few small, whole ones."""
+    if look.reader.holds_plain_numbers(look.j):
+        return False
+    numbers = [answer for answer in look.answers if is_number(answer)]
+    return 0 < len(numbers) <= LONGEST_SCALE and all(answer.isdigit() and len(answer) <= 2 for answer in numbers)
 
 
 def codes_among_numbers(looks: Collection[Look]) -> dict[int, list[str]]:

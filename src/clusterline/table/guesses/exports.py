@@ -2,7 +2,7 @@
 
 import re
 
-from clusterline.table.guesses.looks import Look, Role
+from clusterline.table.guesses.looks import AN_ID, Look, Role
 
 # Per tool, with spaces removed: the names that give it away, how many of them must occur, and its other columns.
 _TOOLS = {
@@ -55,6 +55,7 @@ def bookkeeping(looks: dict[int, Look]) -> dict[int, Role]:
         if len(found) >= needed or by_forms:
             found += [j for j, title in titles.items() if re.fullmatch(others, title)]
             roles |= dict.fromkeys(found, Role("ignore", f"bookkeeping of {tool}"))
+            roles |= {j: AN_ID for j in found if titles[j] in ("responseid", "respondentid")}
     return roles
 
 

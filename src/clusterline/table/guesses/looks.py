@@ -26,6 +26,9 @@ class Role:
     separator: str = ""
 
 
+AN_ID = Role("id", "an identifier")
+
+
 @lru_cache(maxsize=10_000)
 def plain_words(text: str) -> str:
     """In lower case, without accents or marks, and with one space between words."""

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from clusterline.table.categories import folded, match_categories
+from clusterline.table.guesses.file_orders import file_orders
 from clusterline.table.guesses.looks import Look, Role
 from clusterline.table.guesses.seriation import MOST_COLUMNS, order_by_data
 from clusterline.table.guesses.words import is_no_answer, order_by_numbers, order_by_words
 from clusterline.table.numbers import is_number
-
-LONGEST_WORD_SCALE = 11
+from clusterline.table.ratings import LONGEST_SCALE
 
 
 @dataclass
@@ -30,35 +30,20 @@ class Battery:
         return sorted(spellings.values())
 
 
-def ordinal_roles(looks: list[Look]) -> dict[int, Role]:
-    """An answer that the order leaves out is no answer."""
+def ordinal_roles(looks: list[Look], numbers: list[Look]) -> dict[int, Role]:
+    """`numbers` are the table's number columns. An answer that an order leaves out is no answer."""
     roles = {}
     looks = [look for look in looks if look.answers and (not look.numeric or _has_worded_points(look))]
     for battery in _batteries(looks):
         if role := _order_of(battery):
             roles |= {look.j: role for look in battery.looks}
-    for look in looks:
-        order = [answer for answer in look.reader.file_order(look.j) if not is_no_answer(answer)]
-        if len(order) > 2 and (reason := _trust_file_order(look, order, roles.get(look.j))):
-            roles[look.j] = Role("ordinal", reason, order)
-    return roles
+    return roles | file_orders(looks, numbers, roles.keys())
 
 
 def _has_worded_points(look: Look) -> bool:
     """Whether a number column is a short scale such as `1 (low)`, 2, 3 or 0, 1, `2+`."""
     words = [answer for answer in look.answers if not is_number(answer) and not is_no_answer(answer)]
-    return len(look.answers) <= LONGEST_WORD_SCALE + 1 and any(re.search(r"\d", word) for word in words)
-
-
-def _trust_file_order(look: Look, order: list[str], found: Role | None) -> str | None:
-    """Regions have codes too, so a file's order counts only with some sign that it is one."""
-    declared = look.reader.declared(look.j)
-    if declared.ranked:
-        return "in the file's order"
-    if declared.labels and (found or order_by_words(order)):
-        # A scale of mixed kinds, such as `never, once, often`, is best taken from its codes.
-        return "in the order of the file's codes"
-    return None
+    return len(look.answers) <= LONGEST_SCALE + 1 and any(re.search(r"\d", word) for word in words)
 
 
 def _batteries(looks: list[Look]) -> list[Battery]:
@@ -91,7 +76,7 @@ def _order_of(battery: Battery) -> Role | None:
     answers = battery.answers()
     if order := order_by_numbers(answers, shared=len(battery.looks) > 2):
         return Role("ordinal", "in the order of their numbers", order)
-    if len(answers) > LONGEST_WORD_SCALE:
+    if len(answers) > LONGEST_SCALE:
         return None
     if order := order_by_words(answers):
         return Role("ordinal", "in the order of their words", order)

@@ -2,14 +2,15 @@
 
 import re
 
-from clusterline.table.guesses.looks import Look, Role, plain_words
+from clusterline.table.guesses.looks import AN_ID, Look, Role, plain_words
 from clusterline.table.guesses.people import personal_role
 from clusterline.table.multiple import read_choices
 
 # Names are matched in plain words.
 _WHO = "patient|respondent|participant|subject|subj|person|customer|case|record|sample|nhs"
+_ROW_NAMES = ("index", "row", "rownames", "unnamed 0")
 _ID_NAME = re.compile(
-    rf"(.* )?(id|uuid|mrn)|id .*|index|row|rownames|unnamed 0|nr|no|({_WHO}) ?(id|no|nr|num|number|code|key)?"
+    rf"(.* )?(id|uuid|mrn)|id .*|{'|'.join(_ROW_NAMES)}|nr|no|({_WHO}) ?(id|no|nr|num|number|code|key)?"
 )
 _CODE_NAME = re.compile(
     r"(.* )?(region|race|ethnicity|religion|country|state|province|county|district|occupation|industry|sector"
@@ -24,7 +25,7 @@ _DATE = re.compile(
     rf"|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}"
     rf"|{_MONTH} (\d\d?,? )?\d{{4}})([ T,].*)?|\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
 )
-_TICKS = {"1", "x", "y", "yes", "true", "checked", "selected", "ja", "oui", "si", "sim", ""}
+_TICKS = {"x", "y", "yes", "true", "checked", "selected", "ja", "oui", "si", "sim", ""}
 SEPARATORS = (";", "|", ",", "\n", "\u3001", "/", "+", " ")
 MOST_CATEGORIES = 200
 
@@ -43,14 +44,16 @@ def guess_role(look: Look) -> Role:
     if distinct == 1:
         return TICK_BOX if present < look.reader.rows and _is_tick(look) else CONSTANT
     if _ID_NAME.fullmatch(look.title) and distinct > min(20, look.reader.rows / 2):
-        return Role("id", "an identifier")
+        return Role("id", "names the rows") if look.title in _ROW_NAMES else AN_ID
     return _number_role(look) if look.numeric else _text_role(look)
 
 
 def _is_tick(look: Look) -> bool:
     """A mark, or the column's own name. Any other lone answer may just be a question that some never saw."""
+    if look.numeric:
+        return bool(look.levels[0] == 1)
     answer = plain_words(look.present[0].as_py())
-    return answer in _TICKS or (not look.numeric and answer in plain_words(look.name))
+    return answer in _TICKS or answer in plain_words(look.name)
 
 
 def _text_role(look: Look) -> Role:
