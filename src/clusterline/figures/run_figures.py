@@ -52,12 +52,12 @@ def _figures(
             yield name, "clusters", drawn
     if drawn := _classes(view, rows, dataset, model, show_rows):
         yield pick, "classes", drawn
-    if not is_short:
-        figure = sweep_figure(scores.clusterings, next(one for one in scores.clusterings if one.id == pick))
-        yield pick, "sweep", ("Scores against k. The band marks the recommended k.", figure)
     for kind in run.method.figures:
         if drawn := import_module(f"clusterline.figures.{kind}").draw(model):
             yield pick, kind, drawn
+    if not is_short:
+        figure = sweep_figure(scores.clusterings, next(one for one in scores.clusterings if one.id == pick))
+        yield pick, "sweep", ("Scores against k. The band marks the recommended k.", figure)
 
 
 def _clusters(view: View, rows: np.ndarray, name: str, model: Model, show_rows: bool) -> tuple[str, Figure] | None:

@@ -90,7 +90,7 @@ def _draw_points(axes: Axes, columns: list[Column], points: np.ndarray, groups: 
 
 def _apart(marks: dict[int, np.ndarray], points: np.ndarray) -> dict[int, np.ndarray]:
     """Nudge a mark sideways if it would hide an earlier one."""
-    size = extent(points) * (0.04, 0.055)
+    size = extent(points) * (0.055, 0.07)
     placed: dict[int, np.ndarray] = {}
     for number, mark in marks.items():
         for step in range(2 * len(marks)):

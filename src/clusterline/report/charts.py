@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from clusterline.evaluation.scores import Cluster, Clustering, ColumnSummary, Measure
 from clusterline.figures.text import short
 from clusterline.report.measures import SHOWN_LEVELS, charted, scale_words, shown_measures, telling_measures, writer
-from clusterline.report.words import known
+from clusterline.report.words import known, span
 
 PROFILE_LINES, PROFILE_LEVELS = 30, 3
+MOST_PANELS = 3  # more answers than this go into a table of shares
 FULL_BAR, FAINT_BAR = 1.5, 0.2  # standard deviations
 
 
@@ -59,20 +60,29 @@ def profile_lines(one: Clustering) -> list[ProfileLine]:
     effects = [measure.effects[cluster.number - 1] for _, measure in chosen for cluster in clusters]
     # Slight differences keep short bars, and one extreme cluster does not flatten the rest.
     full = min(max([1.0, *(abs(effect) for effect in effects if known(effect))]), FULL_BAR)
-    return [_profile_line(column, measure, clusters, full) for column, measure in chosen]
+    scale = common_scale([column for column, _ in chosen])
+    return [_profile_line(column, measure, clusters, full, with_scale=not scale) for column, measure in chosen]
 
 
-def _profile_line(column: ColumnSummary, measure: Measure, clusters: list[Cluster], full: float) -> ProfileLine:
+def common_scale(columns: list[ColumnSummary]) -> str:
+    """If all the ratings in words are on one scale, it is told once and not on every line."""
+    scales = {scale_words(column) for column in columns if column.order}
+    return scales.pop() if len(scales) == 1 and all(column.order or not column.mean for column in columns) else ""
+
+
+def _profile_line(
+    column: ColumnSummary, measure: Measure, clusters: list[Cluster], full: float, with_scale: bool
+) -> ProfileLine:
     write, bars = writer(column, measure), []
     for cluster in clusters:
         value, effect = measure.values[cluster.number - 1], measure.effects[cluster.number - 1]
         effect = effect if known(effect) else 0.0
         bars.append(Bar(cluster, write(value), 50 * max(-1, min(effect / full, 1)), abs(effect) < FAINT_BAR))
-    hint = " · ".join(part for part in (short(column.wording, 140), scale_words(column)) if part)
+    hints = (short(column.wording, 140), scale_words(column) if with_scale else "")
     title = short(column.name, 80)
     if measure.level is not None and column.kind != "flag":
         title += f" = {short(measure.level, 60)}"
-    return ProfileLine(column, title, hint, write(measure.overall), bars)
+    return ProfileLine(column, title, " · ".join(filter(None, hints)), write(measure.overall), bars)
 
 
 def names_width(lines: list[ProfileLine]) -> int:
@@ -101,6 +111,17 @@ def panels(column: ColumnSummary, one: Clustering) -> list[Panel]:
     return [_panel(column, measure, clusters, start, end) for measure in measures]
 
 
+def is_wide(panels: list[Panel]) -> bool:
+    """Whether a column's chart needs the page's whole width."""
+    if not panels:
+        return False
+    intervals = panels[0].intervals
+    named = any(one.cluster.name for one in intervals)
+    if len(panels) > MOST_PANELS:
+        return len(intervals) > (3 if named else 4)
+    return len(panels) > 1 or (named and max(len(one.limits) for one in intervals) > 10)
+
+
 def _deviation(mean: Measure) -> float:
     """The column's standard deviation, which is the unit of its effects."""
     for value, effect in zip(mean.values, mean.effects, strict=True):
@@ -120,7 +141,7 @@ def _panel(column: ColumnSummary, measure: Measure, clusters: list[Cluster], sta
         median = write(column.medians[at]) if column.medians and measure.level is None else ""
         limits, places = "", None
         if known(low) and known(value) and known(high):
-            limits, places = f"{write(low)} to {write(high)}", (place(low), place(value), place(high))
+            limits, places = span(write(low), write(high)), (place(low), place(value), place(high))
         excess = (measure.effects[at] or 0.0) if measure.marks[at] > 0 else 0.0
         intervals.append(Interval(cluster, column.bases[at], write(value), limits, median, excess, places))
     overall = measure.overall

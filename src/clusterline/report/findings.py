@@ -67,13 +67,15 @@ def trait_figures(trait: Trait) -> str:
     """The cluster's figure, then that of all other rows."""
     if trait.level is not None:
         return f"{percent(trait.value)} vs {percent(trait.rest)}"
-    spec = amount_format([trait.value, trait.rest])
+    is_clear_rating = trait.kind == "ordinal" and abs(trait.value - trait.rest) > 0.2
+    spec = ".1f" if is_clear_rating else amount_format([trait.value, trait.rest])
     return f"{trait.value:{spec}} vs {trait.rest:{spec}}"
 
 
 def wordings(one: Clustering) -> dict[str, str]:
     """The questions behind the columns that have one: "high Q7" alone tells a reader little."""
-    return {column.name: column.wording for column in one.profile if column.wording}
+    named = {trait.column for cluster in one.clusters for trait in cluster.traits}
+    return {column.name: column.wording for column in one.profile if column.wording and column.name in named}
 
 
 def doubt(cluster: Cluster) -> str:

@@ -53,7 +53,7 @@ def scale_words(column: ColumnSummary) -> str:
     """What an ordinal's numbers stand for."""
     if not column.order:
         return ""
-    return f"1 = {short(column.order[0])}, {len(column.order)} = {short(column.order[-1])}"
+    return f"1 = {short(column.order[0])} to {len(column.order)} = {short(column.order[-1])}"
 
 
 def _share_gap(measure: Measure) -> float:

@@ -65,6 +65,13 @@ def _exponent(value: float) -> int:
     return math.floor(math.log10(value))
 
 
+def span(low: str, high: str) -> str:
+    """With a dash, unless that could be taken for a minus sign."""
+    if "-" in low + high:
+        return f"{low} to {high}"
+    return f"{low.removesuffix('%')}\N{EN DASH}{high}"
+
+
 def p_value(p: float) -> str:
     if p < 0.001:
         return "p < 0.001"
