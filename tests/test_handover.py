@@ -79,6 +79,7 @@ def test_a_notebook_gets_the_report():
         ({"method": "kmean", "k": 2}, 'Did you mean "kmeans"'),
         ({"k": 2, "runs": {"a": {"method": "auto"}}}, "each run its own settings"),
         (THREE | {"describe": ["outcome"], "names": ["A", "B"]}, "names has 2 names, but kmeans has 3 clusters"),
+        (THREE | {"describe": ["outcome"], "names": ["A", "B", "A"]}, "blank or repeated name"),
     ],
 )
 def test_bad_settings_are_clear_errors(settings, message):

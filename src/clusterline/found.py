@@ -144,7 +144,8 @@ class Found:
 
     def _repr_html_(self) -> str:
         """The report, in a frame of its own so that its styles and the notebook's leave each other alone."""
-        page = html.escape(self._page.decode())
+        # Without a base of its own, a link within the page would load the notebook inside the frame.
+        page = html.escape(self._page.decode().replace("<head>", '<head><base href="about:srcdoc">', 1))
         return f'<iframe title="Report" srcdoc="{page}" style="width:100%;height:46em;border:0"></iframe>'
 
     @property

@@ -51,6 +51,8 @@ class RunResult:
                 f"runs.{self.name}.names has {counted(len(names), 'name')}, but {one.id} has "
                 f"{counted(one.count, 'cluster')}. Give one name for each cluster, from cluster 1{other_k}."
             )
+        if len({name.strip() for name in names} - {""}) < len(names):
+            raise InputError(f"runs.{self.name}.names has a blank or repeated name. Give each cluster its own.")
         clusters = [cluster.model_copy(update={"name": names[cluster.number - 1]}) for cluster in one.clusters]
         return one.model_copy(update={"clusters": clusters})
 
