@@ -33,3 +33,13 @@ def moments(values: np.ndarray, weights: np.ndarray, count: int) -> tuple[float,
         sums += weight * value
         squares += weight * value * value
     return present, sums, squares
+
+
+@summing
+def four_dots(
+    line: np.ndarray, a: np.ndarray, b: np.ndarray, c: np.ndarray, d: np.ndarray, count: int
+) -> tuple[float, float, float, float]:
+    p, q, r, s = 0.0, 0.0, 0.0, 0.0
+    for i in range(count):
+        p, q, r, s = p + line[i] * a[i], q + line[i] * b[i], r + line[i] * c[i], s + line[i] * d[i]
+    return p, q, r, s

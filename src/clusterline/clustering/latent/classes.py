@@ -72,7 +72,7 @@ def maximise(table: Encoded, tallies: Tallies, smoothing: float, classes: Classe
     _fit_categories(tallies, cells.offsets, cells.category_weights, table.shares, smoothing + TRACE, classes)
     if classes.kind != DIAGONAL:
         floors = table.floors.shared if classes.kind == TIED else table.floors.own
-        _fit_correlated(tallies, floors, smoothing + TRACE, classes)
+        _fit_correlated(tallies, floors, table.complete, smoothing + TRACE, classes)
     elif table.width:
         _fit_independent(tallies, table.floors.own, smoothing + TRACE, classes)
 
@@ -118,7 +118,7 @@ def _fit_independent(tallies: Tallies, floors: np.ndarray, prior: float, classes
 
 
 @kernel
-def _fit_correlated(tallies: Tallies, floors: np.ndarray, prior: float, classes: Classes) -> None:
+def _fit_correlated(tallies: Tallies, floors: np.ndarray, complete: float, prior: float, classes: Classes) -> None:
     k, width = classes.means.shape
     tied, rows = classes.kind == TIED, 0.0
     scatters = classes.precisions  # a free buffer until the last step
@@ -138,7 +138,10 @@ def _fit_correlated(tallies: Tallies, floors: np.ndarray, prior: float, classes:
                 classes.scales[c, a] = pooled / rows  # ends on the diagonal: the variance to borrow
     for c in range(k):
         size = rows if tied else max(tallies.sizes[c], TRACE)
-        borrowed = max(prior, width + SPARE_ROWS + (k if tied else 0) - size)
+        needed = width + SPARE_ROWS + (k if tied else 0)
+        # A few complete rows can lie in a plane that the rows with blanks cannot contradict.
+        for_blanks = 2 * (1 - complete) * (1 - size * complete / (2 * needed))
+        borrowed = max(prior, max(needed - size, for_blanks))
         for a in range(width):
             scatters[c, a, a] += borrowed * classes.scales[c, a]
         _factorise(scatters[c], size + borrowed, floors, classes, c)

@@ -1,6 +1,7 @@
 """A table as the mixture's kernels read it: standardised numbers and category codes, column by column."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -68,6 +69,11 @@ class Encoded:
     def width(self) -> int:
         """How many number columns there are."""
         return len(self.cells.numbers)
+
+    @cached_property
+    def complete(self) -> float:
+        """The share of rows that have all their numbers."""
+        return float(np.mean(self.blanks == 0))
 
     def take(self, rows: np.ndarray) -> Self:
         """Some of the rows, under the same coding."""

@@ -1,135 +1,45 @@
-"""The E step for correlated numbers, on one block of rows.
-
-A row with blanks is completed, for each class, with the values that the class expects given its other cells.
-The density of the cells that it has is that of the completed row, over the peak of the blanks' own density.
-"""
-
-import math
-from typing import NamedTuple
+"""The E step for correlated numbers that have no blanks, or whose blanks are filled in, on one block of rows."""
 
 import numpy as np
 
-from clusterline.clustering.latent.classes import LOG_ROOT_TAU, TIED, Classes, Tallies
-from clusterline.clustering.sums import dot
+from clusterline.clustering.latent.classes import TIED, Classes, Tallies
+from clusterline.clustering.sums import dot, four_dots
 from clusterline.compiled import helper
 
 
-class Room(NamedTuple):
-    """Buffers for a block of rows."""
-
-    completed: np.ndarray  # (k, numbers, block); only the first where no row has a blank
-    derived: np.ndarray  # (numbers, block)
-    gaps: np.ndarray  # (block, most blanks): the columns that are blank in each row
-    doubts: np.ndarray  # (block, k, most blanks squared): the covariance of those blanks, given the rest
-    pulls: np.ndarray  # (numbers,)
-    offsets: np.ndarray  # (numbers,)
-
-
-def make_room(classes: Classes, block: int, most_blanks: int) -> Room:
-    k, width = classes.means.shape
-    return Room(
-        np.empty((k if most_blanks else 1, width, block)),
-        np.empty((width, block)),
-        np.empty((block, most_blanks), np.uint64),
-        np.empty((block, 1 if classes.kind == TIED else k, most_blanks**2)),
-        np.empty(width),
-        np.empty(width),
-    )
-
-
 @helper
-def _invert(matrix: np.ndarray, side: int) -> float:
-    """Invert a flat, positive definite matrix in place, and return the log of its determinant."""
-    log_determinant, product = 0.0, 1.0
-    for p in range(side):
-        lead = matrix[p * side : (p + 1) * side]
-        pivot, lead[p] = max(lead[p], 1e-12), 1.0
-        product *= pivot
-        if p % 16 == 15:
-            log_determinant, product = log_determinant + math.log(product), 1.0
-        inverse = 1 / pivot
-        for b in range(side):
-            lead[b] *= inverse
-        for a in range(side):
-            if a != p:
-                row = matrix[a * side : (a + 1) * side]
-                factor, row[p] = row[p], 0.0
-                for b in range(side):
-                    row[b] -= factor * lead[b]
-    return log_determinant + math.log(product)
-
-
-@helper
-def complete(
-    numbers: np.ndarray, start: int, blanks: np.ndarray, weight: float, classes: Classes, room: Room, scores: np.ndarray
-) -> None:
-    """Fill in the blanks of the block's rows for each class, and correct their scores."""
-    k, width = classes.means.shape
-    for i in range(len(blanks)):
-        side, gaps, correction = 0, room.gaps[i], 0.0
-        if blanks[i] == 0:
-            continue
-        for j in range(width):
-            if numbers[j, start + i] != numbers[j, start + i]:
-                gaps[side] = j
-                side += 1
-        for c in range(k):
-            precision, doubt = classes.precisions[c], room.doubts[i, min(c, room.doubts.shape[1] - 1)]
-            if c < room.doubts.shape[1]:
-                for a in range(side):
-                    for b in range(side):
-                        doubt[np.uint64(a * side + b)] = precision[gaps[a], gaps[b]]
-                correction = weight * (side * LOG_ROOT_TAU - 0.5 * _invert(doubt, np.int64(side)))
-            scores[c, i] += correction
-            for j in range(width):
-                offset = numbers[j, start + i] - classes.means[c, j]
-                room.offsets[j] = offset if offset == offset else 0.0
-            for a in range(side):
-                room.pulls[a] = dot(precision[gaps[a]], room.offsets, width)
-            for a in range(side):
-                shift = dot(doubt[a * side :], room.pulls, np.int64(side))
-                room.completed[c, gaps[a], i] = classes.means[c, gaps[a]] - shift
-
-
-@helper
-def load(numbers: np.ndarray, start: int, count: int, room: Room) -> None:
-    for rows in room.completed:
-        for j in range(len(numbers)):
-            column = numbers[j, start:]
-            for i in range(count):
-                rows[j, i] = column[i]
-
-
-@helper
-def _whiten(whitener: np.ndarray, rows: np.ndarray, count: int, out: np.ndarray) -> None:
-    for a in range(len(whitener)):
-        line = out[a]
+def combine(factors: np.ndarray, columns: np.ndarray, count: int, out: np.ndarray) -> None:
+    """The sum of the first columns, each times its factor."""
+    width = len(factors)
+    for i in range(count):
+        out[i] = 0.0
+    for four in range(width // 4):  # four columns to each store
+        j = 4 * four
+        p, q, r, s = factors[j], factors[j + 1], factors[j + 2], factors[j + 3]
+        pp, qq, rr, ss = columns[j], columns[j + 1], columns[j + 2], columns[j + 3]
         for i in range(count):
-            line[i] = 0.0
-        for four in range((a + 1) // 4):  # four columns to each store
-            b = 4 * four
-            p, q, r, s = whitener[a, b], whitener[a, b + 1], whitener[a, b + 2], whitener[a, b + 3]
-            pp, qq, rr, ss = rows[b], rows[b + 1], rows[b + 2], rows[b + 3]
-            for i in range(count):
-                line[i] += (p * pp[i] + q * qq[i]) + (r * rr[i] + s * ss[i])
-        for b in range(a + 1 - (a + 1) % 4, a + 1):
-            p, pp = whitener[a, b], rows[b]
-            for i in range(count):
-                line[i] += p * pp[i]
+            out[i] += (p * pp[i] + q * qq[i]) + (r * rr[i] + s * ss[i])
+    for j in range(width - width % 4, width):
+        p, pp = factors[j], columns[j]
+        for i in range(count):
+            out[i] += p * pp[i]
 
 
 @helper
-def score_correlated(count: int, weight: float, classes: Classes, room: Room, scores: np.ndarray) -> None:
-    """Add the log-density of the completed rows to each class's scores."""
+def score_correlated(
+    blocks: np.ndarray, count: int, weight: float, classes: Classes, spare: np.ndarray, scores: np.ndarray
+) -> None:
+    """Add each class's log-density. `blocks` is (k, numbers, rows), or has one block that serves all classes."""
     k, width = classes.means.shape
-    shared = classes.kind == TIED and len(room.completed) == 1
+    shared = classes.kind == TIED and len(blocks) == 1
     for c in range(k):
-        if c == 0 or not shared:
-            _whiten(classes.whiteners[c], room.completed[min(c, len(room.completed) - 1)], count, room.derived)
-        line = scores[c]
+        line, block = scores[c], blocks[min(c, len(blocks) - 1)]
         for a in range(width):
-            mean = dot(classes.whiteners[c, a], classes.means[c], np.int64(a + 1))
-            white, peak, half = room.derived[a], weight * classes.log_peaks[c, a], weight / 2
+            factors, white = classes.whiteners[c, a, : a + 1], spare[a if shared else 0]
+            if c == 0 or not shared:
+                combine(factors, block, count, white)
+            mean = dot(factors, classes.means[c], len(factors))
+            peak, half = weight * classes.log_peaks[c, a], weight / 2
             for i in range(count):
                 gap = white[i] - mean
                 line[i] += peak - half * (gap * gap)
@@ -137,23 +47,28 @@ def score_correlated(count: int, weight: float, classes: Classes, room: Room, sc
 
 @helper
 def tally_correlated(
-    blanks: np.ndarray, memberships: np.ndarray, classes: Classes, room: Room, tallies: Tallies
+    blocks: np.ndarray, count: int, memberships: np.ndarray, classes: Classes, spare: np.ndarray, tallies: Tallies
 ) -> None:
-    count, (k, width) = len(blanks), classes.means.shape
-    shared = classes.kind == TIED and len(room.completed) == 1
-    weighted = room.derived[0]
+    """Line k of `memberships` holds the sum of the others."""
+    k, width = classes.means.shape
+    shared = classes.kind == TIED and len(blocks) == 1
+    weighted = spare[0]
     for c in range(k):
-        rows, weights, squares = room.completed[min(c, len(room.completed) - 1)], memberships[c], tallies.squares[c]
-        for a in range(width):
-            tallies.sums[c, a] += dot(weights, rows[a], count)
-            if shared and c > 0:
-                continue
+        block, weights, squares = blocks[min(c, len(blocks) - 1)], memberships[c], tallies.squares[c]
+        masses = memberships[k] if shared else weights
+        _add_dots(weights, block, count, tallies.sums[c])
+        for a in range(width if c == 0 or not shared else 0):
             for i in range(count):
-                weighted[i] = rows[a, i] * (1.0 if shared else weights[i])
-            for b in range(a + 1):
-                squares[a, b] += dot(weighted, rows[b], count)
-        for i in range(count):
-            side, gaps, doubt = blanks[i], room.gaps[i], room.doubts[i, min(c, room.doubts.shape[1] - 1)]
-            for a in range(side if weights[i] > 0 else 0):
-                for b in range(a + 1):
-                    squares[gaps[a], gaps[b]] += weights[i] * doubt[np.uint64(a * side + b)]
+                weighted[i] = block[a, i] * masses[i]
+            _add_dots(weighted, block, count, squares[a, : a + 1])
+
+
+@helper
+def _add_dots(line: np.ndarray, columns: np.ndarray, count: int, out: np.ndarray) -> None:
+    width = len(out)
+    for four in range(width // 4):
+        j = 4 * four
+        p, q, r, s = four_dots(line, columns[j], columns[j + 1], columns[j + 2], columns[j + 3], count)
+        out[j], out[j + 1], out[j + 2], out[j + 3] = out[j] + p, out[j + 1] + q, out[j + 2] + r, out[j + 3] + s
+    for j in range(width - width % 4, width):
+        out[j] += dot(line, columns[j], count)

@@ -1,20 +1,15 @@
 """The E step: score a block of rows under each class, turn the scores into memberships, and tally them."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from clusterline.clustering.latent.categories import Bundles, add_across, score_categories, tally_categories, unbundled
-from clusterline.clustering.latent.classes import DIAGONAL, FULL, Classes, Tallies, blank_tallies
+from clusterline.clustering.latent.classes import DIAGONAL, TIED, Classes, Tallies, blank_tallies
 from clusterline.clustering.latent.coding import Cells
-from clusterline.clustering.latent.correlated import (
-    Room,
-    complete,
-    load,
-    make_room,
-    score_correlated,
-    tally_correlated,
-)
+from clusterline.clustering.latent.correlated import score_correlated, tally_correlated
+from clusterline.clustering.latent.blanks import Lanes, complete, make_lanes, tally_doubts
 from clusterline.clustering.sums import moments, total
 from clusterline.compiled import helper, kernel
 from clusterline.machine import on_threads
@@ -30,21 +25,30 @@ OUT_OF_REACH = -37.0
 _NO_MEMBERSHIPS, _NO_LIKELIHOODS = np.empty((0, 0)), np.empty(0)
 
 
+class Room(NamedTuple):
+    """The buffers of one pass. The last three serve correlated numbers only."""
+
+    tallies: Tallies
+    scores: np.ndarray  # (k + 2, block): a line per class, and two to work in
+    bundled: np.ndarray  # (2, k, combinations): their log-chances, and their counts
+    blocks: np.ndarray  # (k, numbers, block), completed for each class; a single one if there are no blanks
+    spare: np.ndarray  # (numbers, block)
+    lanes: Lanes
+
+
 class Expectation:
     """Passes over a table under `classes`, whose arrays may be overwritten between them."""
 
     def __init__(self, cells: Cells, blanks: np.ndarray, classes: Classes, bundles: Bundles | None = None) -> None:
-        bundles = bundles or unbundled(cells.codes, int(cells.offsets[-1]))
-        self._table, self._bundles, self._classes = (cells, blanks, bundles), bundles, classes
-        self._rows = len(blanks)
-        rows, k = len(blanks), len(classes.means)
+        self._cells, self._blanks, self._classes = cells, blanks, classes
+        self._bundles = bundles or unbundled(cells.codes, int(cells.offsets[-1]))
         self._most_blanks = 0 if classes.kind == DIAGONAL else int(blanks.max(initial=0))
-        self._block = max(1, min(BLOCK, rows, MOST_DOUBTS // max(1, k * self._most_blanks**2)))
-        step = PART * -(-rows // (PART * MOST_PARTS)) or 1
+        rows, (k, width) = len(blanks), classes.means.shape
+        step = PART * max(1, math.ceil(rows / (PART * MOST_PARTS)))
         self._parts = [(start, min(rows, start + step)) for start in range(0, max(1, rows), step)]
-        self._work = rows * k * (len(bundles.codes) + len(cells.numbers) * (2 if classes.kind == FULL else 1))
-        self._buffers = self._new_buffers()
-        self.tallies = self._buffers[0]
+        self._work = rows * k * (len(self._bundles.codes) + width)
+        self._room = self._new_room()
+        self.tallies = self._room.tallies
 
     def tally(self, given: np.ndarray | None = None) -> float:
         """The log-likelihood. `tallies` gets the rows' memberships, or the (k, rows) `given` in their place."""
@@ -52,29 +56,31 @@ class Expectation:
 
     def place(self) -> tuple[np.ndarray, np.ndarray]:
         """(rows, k) memberships, and each row's log-likelihood."""
-        memberships, likelihoods = np.empty((len(self._classes.means), self._rows)), np.empty(self._rows)
+        memberships, likelihoods = np.empty((len(self._classes.means), len(self._blanks))), np.empty(len(self._blanks))
         self._run(False, False, memberships, likelihoods)
         return memberships.T, likelihoods
 
-    def _new_buffers(self) -> tuple[Tallies, np.ndarray, np.ndarray, Room | None]:
-        classes = self._classes
-        room = None if classes.kind == DIAGONAL else make_room(classes, self._block, self._most_blanks)
-        k = len(classes.means)
-        return (
+    def _new_room(self) -> Room:
+        classes, most_blanks = self._classes, self._most_blanks
+        k, correlated, _ = classes.whiteners.shape
+        block = max(1, min(BLOCK, len(self._blanks), MOST_DOUBTS // max(1, k * most_blanks**2)))
+        return Room(
             blank_tallies(classes),
-            np.empty((k + 2, self._block)),
+            np.empty((k + 2, block)),
             np.empty((2, k, self._bundles.combinations)),
-            room,
+            np.empty((k if most_blanks else 1, correlated, block)),
+            np.empty((correlated, block)),
+            make_lanes(classes, block, most_blanks),
         )
 
     def _run(self, given: bool, tallying: bool, memberships: np.ndarray, likelihoods: np.ndarray) -> float:
-        request = (given, tallying, memberships, likelihoods)
+        task = (self._cells, self._blanks, self._bundles, self._classes, given, tallying, memberships, likelihoods)
         if len(self._parts) == 1:
-            return _expect(*self._table, *self._parts[0], self._classes, *self._buffers, *request)
+            return _expect(*task, *self._parts[0], self._room)
 
         def part(rows: tuple[int, int]) -> tuple[float, np.ndarray]:
-            buffers = self._new_buffers()
-            return _expect(*self._table, *rows, self._classes, *buffers, *request), buffers[0].flat
+            room = self._new_room()
+            return _expect(*task, *rows, room), room.tallies.flat
 
         totals, tallies = zip(*on_threads(part, self._parts, self._work), strict=True)
         if tallying:
@@ -141,24 +147,31 @@ def _tally_independent(numbers: np.ndarray, start: int, count: int, memberships:
             tallies.squares[c, j, 0] += squares
 
 
+@helper
+def _load(numbers: np.ndarray, start: int, count: int, means: np.ndarray, blocks: np.ndarray) -> None:
+    for c in range(len(blocks)):
+        for j in range(len(numbers)):
+            column, mean = numbers[j, start:], means[c, j]
+            for i in range(count):
+                blocks[c, j, i] = column[i] if column[i] == column[i] else mean
+
+
 @kernel
 def _expect(
     cells: Cells,
     blanks: np.ndarray,
     bundles: Bundles,
-    first: int,
-    stop: int,
     classes: Classes,
-    tallies: Tallies,
-    scores: np.ndarray,
-    bundled: np.ndarray,
-    room: Room | None,
     given: bool,
     tallying: bool,
     memberships: np.ndarray,
     likelihoods: np.ndarray,
+    first: int,
+    stop: int,
+    room: Room,
 ) -> float:
     k, likelihood = len(classes.log_shares), 0.0
+    tallies, scores, bundled, blocks, spare, lanes = room
     for i in range(len(tallies.flat) if tallying else 0):
         tallies.flat[i] = 0.0
     log_chances, counts = bundled[0], bundled[1]
@@ -166,36 +179,43 @@ def _expect(
         for i in range(bundles.combinations):
             log_chances[c, i] = counts[c, i] = 0.0
     add_across(bundles.members, np.int64(1), classes.log_chances, log_chances)
+
     for start in range(first, stop, scores.shape[1]):
         count = min(scores.shape[1], stop - start)
         for c in range(k):
             for i in range(count):
                 scores[c, i] = classes.log_shares[c]
         score_categories(bundles.codes, start, count, log_chances, scores)
-        if room is None:
+        if classes.kind == DIAGONAL:
             _score_independent(cells, start, count, classes, scores)
         else:
-            load(cells.numbers, start, count, room)
-            complete(
-                cells.numbers, start, blanks[start : start + count], cells.number_weights[0], classes, room, scores
-            )
-            score_correlated(count, cells.number_weights[0], classes, room, scores)
+            weight = cells.number_weights[0]
+            _load(cells.numbers, start, count, classes.means, blocks)
+            if len(lanes.reach):
+                complete(cells.numbers, start, blanks[start : start + count], weight, classes, lanes, blocks, spare, scores)
+            score_correlated(blocks, count, weight, classes, spare, scores)
         likelihood += _normalise(scores, count)
-        for c in range(k if given else 0):
-            for i in range(count):
-                scores[c, i] = memberships[c, start + i]
+
         if not tallying:
             for i in range(count):
                 likelihoods[start + i] = scores[k, i] + math.log(scores[k + 1, i])
                 for c in range(k):
                     memberships[c, start + i] = scores[c, i]
             continue
+        for i in range(count):
+            scores[k, i] = 0.0 if given else 1.0  # the row's mass in all classes together
+        for c in range(k if given else 0):
+            for i in range(count):
+                scores[c, i] = memberships[c, start + i]
+                scores[k, i] += scores[c, i]
         for c in range(k):
             tallies.sizes[c] += total(scores[c], count)
         tally_categories(bundles.codes, start, count, scores, counts)
-        if room is None:
+        if classes.kind == DIAGONAL:
             _tally_independent(cells.numbers, start, count, scores, tallies)
         else:
-            tally_correlated(blanks[start : start + count], scores, classes, room, tallies)
+            tally_correlated(blocks, count, scores, classes, spare, tallies)
+            if len(lanes.reach):
+                tally_doubts(lanes, scores, classes.kind == TIED, tallies)
     add_across(bundles.members, np.int64(0), counts, tallies.counts)
     return likelihood

@@ -29,7 +29,7 @@ START_ROWS = 5000
 # Past this many number columns, correlations are fitted only when asked for.
 MOST_CORRELATED = 40
 # The gain in log-likelihood per row below which a fit has arrived.
-FINE = 1e-8
+FINE, FINE_IF_LARGE = 1e-8, 2e-6
 # Where classes overlap EM can crawl for long, so the rounds on a large table are limited.
 MOST_ROW_VISITS, FEWEST_ROUNDS = 10_000_000, 30
 
@@ -85,11 +85,16 @@ def fit_classes(
     """
     rows = sample_rows(len(table), max(START_ROWS, 200 * k), seed)
     sample = table if len(rows) == len(table) else table.take(rows)
-    winners, changes = [], 2 * starts if changes is None else changes
-    for kind in _suitable_kinds(table, k) if covariance == "auto" else [_checked_kind(table, k, covariance)]:
-        winner = highest(sample, k, kind, starts, changes, seed, smoothing)
+    kinds = _suitable_kinds(table, k) if covariance == "auto" else [_checked_kind(table, k, covariance)]
+    changes = 2 * starts if changes is None else changes
+    winner = None if DIAGONAL in kinds else highest(sample, k, DIAGONAL, starts, 0, seed, smoothing, None)
+    winners = []
+    for kind in kinds:
+        winner = highest(sample, k, kind, starts, changes, seed, smoothing, winner)
         winners.append(winner if sample is table else Climb.from_classes(table, winner.classes, smoothing))
     best = min(winners, key=lambda one: _bic(one.height, count_parameters(table, k, one.classes.kind), len(table)))
+    if sample is not table:
+        tolerance = max(tolerance, FINE_IF_LARGE)
     best.ascend(min(MOST_ROUNDS, max(FEWEST_ROUNDS, MOST_ROW_VISITS // len(table))), tolerance)
     return _finish(best)
 
