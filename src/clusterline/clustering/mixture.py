@@ -1,16 +1,17 @@
 """A latent class model as a method: each row joins its likeliest class."""
 
 from dataclasses import dataclass, fields
+from typing import Literal
 
 import numpy as np
 
 from clusterline.clustering.distinct import require_distinct
-from clusterline.clustering.latent.classes import KINDS, Classes
+from clusterline.clustering.latent.classes import KINDS, Classes, Covariance
 from clusterline.clustering.latent.coding import Coding, encode
 from clusterline.clustering.latent.fitting import Fit, fit_classes, place
 from clusterline.clustering.model import Details, Model, centres_of, number_clusters
 from clusterline.clustering.rules import SavedRule
-from clusterline.distances.metric import Distance, chosen_distance, column_weights
+from clusterline.distances.metric import Distance, Weights, chosen_distance, column_weights
 from clusterline.settings.runs import MixtureRun
 from clusterline.table.table import Table
 
@@ -49,10 +50,16 @@ def distance_for(features: Table, settings: MixtureRun) -> Distance:
 
 
 def fit(features: Table, settings: MixtureRun, k: int, seed: int = 0) -> Model:
-    values, weights = features.values, column_weights(settings.weights, features.names)
-    require_distinct(values.__getitem__, len(values), weights > 0, k)
-    found = fit_classes(encode(values, features.categorical, weights), k, settings.covariance, settings.nstart, seed)
+    found = fit_table(features, settings.weights, k, settings.covariance, settings.nstart, seed)
     return model_of(features, found, distance_for(features, settings))
+
+
+def fit_table(
+    table: Table, weights: Weights, k: int, covariance: Covariance | Literal["auto"], starts: int, seed: int
+) -> Fit:
+    values, per_column = table.values, column_weights(weights, table.names)
+    require_distinct(values.__getitem__, len(values), per_column > 0, k)
+    return fit_classes(encode(values, table.categorical, per_column), k, covariance, starts, seed)
 
 
 def model_of(features: Table, found: Fit, distance: Distance) -> Model:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterline.clustering.latent.blanks import Lanes, complete, make_lanes, tally_doubts
 from clusterline.clustering.latent.categories import Bundles, add_across, score_categories, tally_categories, unbundled
 from clusterline.clustering.latent.classes import DIAGONAL, TIED, Classes, Tallies, blank_tallies
 from clusterline.clustering.latent.coding import Cells
 from clusterline.clustering.latent.correlated import score_correlated, tally_correlated
-from clusterline.clustering.latent.blanks import Lanes, complete, make_lanes, tally_doubts
 from clusterline.clustering.sums import moments, total
 from clusterline.compiled import helper, kernel
 from clusterline.machine import on_threads
@@ -192,7 +192,9 @@ def _expect(
             weight = cells.number_weights[0]
             _load(cells.numbers, start, count, classes.means, blocks)
             if len(lanes.reach):
-                complete(cells.numbers, start, blanks[start : start + count], weight, classes, lanes, blocks, spare, scores)
+                complete(
+                    cells.numbers, start, blanks[start : start + count], weight, classes, lanes, blocks, spare, scores
+                )
             score_correlated(blocks, count, weight, classes, spare, scores)
         likelihood += _normalise(scores, count)
 

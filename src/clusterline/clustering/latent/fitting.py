@@ -19,7 +19,7 @@ from clusterline.clustering.latent.classes import (
 from clusterline.clustering.latent.climbing import MOST_ROUNDS, Climb
 from clusterline.clustering.latent.coding import Coding, Encoded, blanks_per_row
 from clusterline.clustering.latent.expectation import Expectation
-from clusterline.clustering.latent.searching import highest
+from clusterline.clustering.latent.searching import Effort, highest
 from clusterline.clustering.latent.starts import indicators
 from clusterline.errors import InputError
 from clusterline.machine import require_memory
@@ -55,7 +55,7 @@ class Fit:
     @property
     def bic(self) -> float:
         """Lower is better."""
-        return _bic(self.log_likelihood, self.parameters, len(self.memberships))
+        return bic_of(self.log_likelihood, self.parameters, len(self.memberships))
 
     def place(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(rows, k) memberships of other rows, and the log-likelihood of each."""
@@ -86,13 +86,13 @@ def fit_classes(
     rows = sample_rows(len(table), max(START_ROWS, 200 * k), seed)
     sample = table if len(rows) == len(table) else table.take(rows)
     kinds = _suitable_kinds(table, k) if covariance == "auto" else [_checked_kind(table, k, covariance)]
-    changes = 2 * starts if changes is None else changes
-    winner = None if DIAGONAL in kinds else highest(sample, k, DIAGONAL, starts, 0, seed, smoothing, None)
+    effort = Effort(starts, 2 * starts if changes is None else changes, seed, smoothing, tolerance)
+    winner = None if DIAGONAL in kinds else highest(sample, k, DIAGONAL, effort._replace(changes=0, tolerance=1.0))
     winners = []
     for kind in kinds:
-        winner = highest(sample, k, kind, starts, changes, seed, smoothing, winner)
+        winner = highest(sample, k, kind, effort, winner)
         winners.append(winner if sample is table else Climb.from_classes(table, winner.classes, smoothing))
-    best = min(winners, key=lambda one: _bic(one.height, count_parameters(table, k, one.classes.kind), len(table)))
+    best = min(winners, key=lambda one: bic_of(one.height, count_parameters(table, k, one.classes.kind), len(table)))
     if sample is not table:
         tolerance = max(tolerance, FINE_IF_LARGE)
     best.ascend(min(MOST_ROUNDS, max(FEWEST_ROUNDS, MOST_ROW_VISITS // len(table))), tolerance)
@@ -124,7 +124,7 @@ def _finish(climb: Climb) -> Fit:
     return Fit(table.coding, classes, memberships, likelihood, parameters, climb.rounds)
 
 
-def _bic(log_likelihood: float, parameters: int, rows: int) -> float:
+def bic_of(log_likelihood: float, parameters: int, rows: int) -> float:
     return parameters * math.log(rows) - 2 * log_likelihood
 
 

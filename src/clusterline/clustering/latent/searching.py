@@ -1,6 +1,6 @@
 """Look for the highest hill of the likelihood: from fresh starts, then from changes to the best of them."""
 
-from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,43 +9,52 @@ from clusterline.clustering.latent.climbing import MOST_ROUNDS, Climb
 from clusterline.clustering.latent.coding import Encoded
 from clusterline.clustering.latent.starts import Starts
 
-# The gain in log-likelihood per row below which a start has shown its worth.
-ROUGH = 1e-4
-# A chance that reaches 0 stays there, so categories are smoothed by this many rows in the first rounds.
-FIRST_SMOOTHING, FIRST_ROUNDS = 2.0, 12
+# Gains in log-likelihood per row at which a start stops: at first, and if it is then within CLOSE of the best.
+ROUGH, FAIR = 1e-4, 1e-6
+CLOSE = 1.0
+# On a table this small, near rivals are many and starts are cheap, so more come between the changes.
+SMALL = 1000
+# A chance that reaches 0 stays there, so some of the starts smooth categories by this many rows at first.
+FIRST_SMOOTHING, FIRST_ROUNDS, SMOOTHED_SHARE = 2.0, 12, 0.4
 
 
-def highest(
-    table: Encoded, k: int, kind: int, starts: int, changes: int, seed: int, smoothing: float, simpler: Climb | None
-) -> Climb:
-    """The best fit of a `simpler` covariance is one more start.
+class Effort(NamedTuple):
+    starts: int
+    changes: int  # tried only if the starts disagree
+    seed: int
+    smoothing: float
+    tolerance: float
 
-    The changes are left out if half of the starts, and at least three, reach the same height.
-    """
-    rng, source = np.random.default_rng(seed), Starts(table)
-    softened = kind == DIAGONAL and len(table.cells.codes) > 0 and smoothing < FIRST_SMOOTHING
 
-    def climbed(memberships: np.ndarray) -> Climb:
-        climb = Climb.from_memberships(table, memberships, kind, FIRST_SMOOTHING if softened else smoothing)
-        if softened:
-            climb.ascend(FIRST_ROUNDS, 10 * ROUGH)
-            climb.smoothing = smoothing
-        climb.ascend(MOST_ROUNDS, ROUGH)
-        return climb
+def highest(table: Encoded, k: int, kind: int, effort: Effort, simpler: Climb | None = None) -> Climb:
+    """The best fit under a `simpler` covariance is one more start."""
+    rng, source = np.random.default_rng(effort.seed), Starts(table)
+    may_smooth = kind == DIAGONAL and len(table.cells.codes) > 0 and effort.smoothing < FIRST_SMOOTHING
+    heights: list[float] = []
 
-    firsts = chain(
-        (source.fresh(number, k, rng) for number in range(starts if k > 1 else 1)),
-        [simpler.place()[0].T] if simpler else [],
-    )
-    best = climbed(next(firsts))
-    heights = [best.height]
-    for memberships in firsts:
-        rival = climbed(memberships)
+    def better(best: Climb | None, memberships: np.ndarray) -> Climb:
+        smoothed = may_smooth and rng.random() < SMOOTHED_SHARE
+        rival = Climb.from_memberships(table, memberships, kind, FIRST_SMOOTHING if smoothed else effort.smoothing)
+        if smoothed:
+            rival.ascend(FIRST_ROUNDS, 10 * ROUGH)
+            rival.smoothing = effort.smoothing
+        rival.ascend(MOST_ROUNDS, ROUGH)
+        if effort.tolerance < ROUGH and (best is None or rival.height > best.height - CLOSE):
+            rival.ascend(MOST_ROUNDS, max(FAIR, effort.tolerance))
         heights.append(rival.height)
-        best = rival if rival.height > best.height else best
-    if k == 1 or np.count_nonzero(np.array(heights) > best.height - ROUGH * len(table)) >= max(3, starts / 2):
+        return rival if best is None or rival.height > best.height else best
+
+    best = better(None, source.fresh(0, k, rng) if k > 1 else np.ones((1, len(table))))
+    if k == 1:
         return best
-    for number in range(changes):
-        rival = climbed(source.changed(number, best, rng))
-        best = rival if rival.height > best.height else best
+    if simpler is not None:
+        best = better(best, simpler.place()[0].T)
+    for number in range(1, effort.starts):
+        best = better(best, source.fresh(number, k, rng))
+    same = max(ROUGH, effort.tolerance) * len(table)
+    if len(heights) < 3 or min(heights) < best.height - same:
+        for number in range(effort.changes):
+            best = better(best, source.changed(number, best, rng))
+            if number % 2 and len(table) <= SMALL:
+                best = better(best, source.fresh(effort.starts + number // 2, k, rng))
     return best

@@ -35,7 +35,7 @@ def fit_means(values: np.ndarray, k: int, starts: int = 10, seed: int = 0, weigh
 
     size = max(START_ROWS, START_ROWS_PER_CLUSTER * k)
     sample, masses = (columns, everyone) if len(values) <= size else _sample(columns, whole.gaps, size, seed)
-    draws = np.random.RandomState(seed).random_sample((starts, draw_count(k)))
+    draws = np.random.RandomState(seed % 2**32).random_sample((starts, draw_count(k)))
     found = _run_starts(sample, masses, middle, k, draws, least_shift)
     if sample is not columns:  # the sample's ranking of near rivals is noise
         rivals = list(dict(found).values())
