@@ -159,7 +159,16 @@ def test_distinct_clusters_get_distinct_portraits(seed, k, width):
     centres = np.column_stack([rng.permutation(k) for _ in range(width)])
     frame = pd.DataFrame(centres[labels - 1] + rng.normal(0, 0.1, (len(labels), width))).add_prefix("x")
     lines = descriptions(frame, labels)
-    assert len(set(lines)) == k and "near the average" not in lines
+    assert len(set(lines)) == k and all("x" in line for line in lines)
+
+
+def test_rings_around_one_centre_are_told_apart_by_their_spread():
+    labels, angles = np.repeat([1, 2], 24), np.arange(48) * np.pi / 12
+    frame = {"x": labels * np.cos(angles), "y": labels * np.sin(angles)}
+    inner, outer = portraits(profile_of(frame, labels))
+    assert inner.description == "narrow spread of x, narrow spread of y"
+    assert outer.description == "wide spread of x, wide spread of y"
+    assert (outer.traits[0].value, outer.traits[0].rest) == pytest.approx((2**0.5, 0.5**0.5))
 
 
 def test_a_flag_is_described_by_its_tick():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterline.evaluation.lines import OTHER, Lines
-from clusterline.evaluation.profile import Profile
+from clusterline.evaluation.profile import Profile, ratio
 from clusterline.evaluation.scores import Kind, Trait
 from clusterline.table.table import Column
 
@@ -14,6 +14,7 @@ from clusterline.table.table import Column
 SLIGHT, NOTABLE, EXTREME = 0.1, 0.4, 1.5
 STRONGEST, MOST_TRAITS = 3, 5
 MOST_COMPARED = 100  # clusters that are told apart pair by pair
+WIDER = 1.25  # times the standard deviation of the other rows
 SELDOM = 0.15
 LACK_DISCOUNT = 0.7  # what a cluster is says more than what it is not
 
@@ -51,7 +52,7 @@ def _in_words(traits: list[Trait], other_rows: int, fewest: int) -> str:
         return ", ".join(trait.phrase for trait in traits)
     if other_rows < fewest:
         return "nearly all rows" if other_rows else "all rows"
-    return "near the average"
+    return "no single column sets it apart"
 
 
 def _traits(shown: Profile, name_rare: bool) -> list[list[Trait]]:
@@ -66,14 +67,13 @@ def _traits(shown: Profile, name_rare: bool) -> list[list[Trait]]:
     chosen = _strongest(np.where(np.abs(from_rest) >= NOTABLE, strength, 0), shown.lines.column)
     for cluster, picked in enumerate(chosen[:MOST_COMPARED]):
         _tell_apart(picked, cluster, standing[:MOST_COMPARED], grades[:MOST_COMPARED], usable[cluster], shown.lines)
+    effects, traits = shown.in_deviations(shown.values - shown.rest), []
     for cluster, picked in enumerate(chosen):
-        if not picked and strength[cluster].max(initial=0) >= SLIGHT:
+        own = [] if picked else _spread_traits(shown, cluster + 1)
+        if not picked and not own and strength[cluster].max(initial=0) >= SLIGHT:
             picked.append(int(strength[cluster].argmax()))
-    effects = shown.in_deviations(shown.values - shown.rest)
-    traits = [
-        [_trait(shown, cluster + 1, line, grades[cluster, line], effects[cluster + 1, line]) for line in picked]
-        for cluster, picked in enumerate(chosen)
-    ]
+        own += [_trait(shown, cluster + 1, line, grades[cluster, line], effects[cluster + 1, line]) for line in picked]
+        traits.append(own)
     return _with_figures_where_alike(traits)
 
 
@@ -141,6 +141,30 @@ def _trait(shown: Profile, group: int, line: int, grade: int, effect: float) -> 
     return Trait(
         column=column.name, kind=kind_of(column), level=level, value=value, rest=rest, effect=effect, phrase=phrase
     )
+
+
+def _spread_traits(shown: Profile, group: int) -> list[Trait]:
+    """For a cluster whose means are those of the rest, such as a ring around another."""
+    own, rest = shown.deviations[group], shown.rest_deviations[group]
+    factors = np.nan_to_num(ratio(np.maximum(own, rest), np.minimum(own, rest) + 1e-9 * shown.spread))
+    factors = np.where(shown.lines.is_mean, factors, 0).round(9)
+    traits = []
+    for line in np.argsort(-factors, kind="stable")[:STRONGEST]:
+        if factors[line] >= WIDER:
+            column = shown.lines.table.columns[shown.lines.column[line]]
+            traits.append(
+                Trait(
+                    column=column.name,
+                    kind=kind_of(column),
+                    level=None,
+                    value=own[line],
+                    rest=rest[line],
+                    effect=(own[line] - rest[line]) / shown.spread[line],
+                    phrase=f"{'wide' if own[line] > rest[line] else 'narrow'} spread of {column.name}",
+                    of_spread=True,
+                )
+            )
+    return traits
 
 
 def _with_figures_where_alike(traits: list[list[Trait]]) -> list[list[Trait]]:

@@ -59,6 +59,17 @@ class Profile:
         between, within = self._variation(slice(None))
         return self.units * np.sqrt(ratio(between + within, self.weights.sum(axis=0)))
 
+    @cached_property
+    def deviations(self) -> np.ndarray:
+        """The standard deviation within each group."""
+        return self.units * np.sqrt(ratio(self.scatter, self.weights))
+
+    @cached_property
+    def rest_deviations(self) -> np.ndarray:
+        gaps = np.nan_to_num((self.values - self.overall) / self.units)
+        squares = ratio(_of_the_others(self.scatter + self.weights * gaps**2), _of_the_others(self.weights))
+        return self.units * np.sqrt(np.maximum(squares - ((self.rest - self.overall) / self.units) ** 2, 0))
+
     def in_deviations(self, differences: np.ndarray) -> np.ndarray:
         """Differences over their line's spread; 0 in a constant column."""
         constant = ~(self.spread > 1e-13 * np.abs(self.overall))

@@ -74,6 +74,7 @@ class Trait(Record):
     rest: float  # the same among the other rows
     effect: float  # value - rest, in the column's standard deviations
     phrase: str  # such as "high glucose" or "smoker = yes"
+    of_spread: bool = False  # `value` and `rest` are standard deviations
 
 
 class Cluster(Record):
