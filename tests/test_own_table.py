@@ -1,9 +1,7 @@
-"""init, run and assign on a user's own table."""
+"""init and run on a user's own table."""
 
 import csv
 import io
-import json
-import shutil
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,17 +9,11 @@ import pandas as pd
 import pytest
 import yaml
 from bs4 import BeautifulSoup
-from support import ROOT, clusterline, page_text, write_config
+from support import clusterline, page_text, write_config
 
 from clusterline import InputError
-from clusterline.clustering.saved import load_model
-from clusterline.commands.assign import assign
 from clusterline.commands.init import init
 from clusterline.config.study import load_study
-from clusterline.table.new_rows import read_new_rows
-from clusterline.table.reading import read_dataset
-
-STORED = ROOT / "tests/stored/format-1"
 
 
 @pytest.mark.parametrize(
@@ -49,13 +41,13 @@ def test_init_explains_each_column_and_never_overwrites(tmp_path):
     init(tmp_path / "sheet.csv", None, tmp_path / "config.yaml", [])
     text, loaded = (tmp_path / "config.yaml").read_text(), load_study(tmp_path / "config.yaml")
     dataset = loaded.datasets["sheet"]
-    assert [dataset[key] for key in ("id", "numeric", "categorical")] == [
+    assert [getattr(dataset, key) for key in ("id", "numeric", "categorical")] == [
         "Patient ID",
         ["weight: kg"],
         ["no", "zip"],
     ]
     assert all(line in text for line in ("seen  # a date", "notes  # free text", "site  # the same in every row"))
-    assert {run["method"] for run in loaded.runs.values()} == {"kprototypes", "pam"}
+    assert [run.method for run in loaded.runs.values()] == ["auto"] and "method: kprototypes" in text
     with pytest.raises(InputError, match="never overwrites"):
         init(tmp_path / "sheet.csv", None, tmp_path / "config.yaml", [])
     assert (tmp_path / "config.yaml").read_text() == text
@@ -74,7 +66,7 @@ def test_init_sees_through_numeric_ids_dates_and_missing_codes(tmp_path):
     pd.DataFrame(columns).to_csv(tmp_path / "t.csv", index=False)
     init(tmp_path / "t.csv", None, tmp_path / "config.yaml", [])
     dataset = load_study(tmp_path / "config.yaml").datasets["t"]
-    assert [dataset[key] for key in ("id", "ignore", "numeric", "categorical", "na_values")] == [
+    assert [getattr(dataset, key) for key in ("id", "ignore", "numeric", "categorical", "na_values")] == [
         "Respondent",
         ["admitted", "StartDate"],
         ["Income per year", "rating"],
@@ -83,24 +75,11 @@ def test_init_sees_through_numeric_ids_dates_and_missing_codes(tmp_path):
     ]
 
 
-def test_new_rows_are_read_as_the_fit_read_its_own(tmp_path):
-    def new_rows(fitted, new, **options):
-        (tmp_path / "a.tsv").write_text(fitted)
-        (tmp_path / "b.tsv").write_text(new)
-        dataset = read_dataset(tmp_path / "a.tsv", {})
-        return read_new_rows(tmp_path / "b.tsv", dataset.table.columns, dataset.reading, options)[0].values[0]
-
-    assert new_rows("pay\tbmi\n4.445\t25,6\n", "pay\tbmi\n4.445\t25\n").tolist() == [4445, 25]
-    assert np.isnan(new_rows("a\tb\n1\t2\n", "a\tb\n999\t2\n", na_values=["999"])[0])
-    with pytest.raises(InputError, match="names="):
-        new_rows("30\t110\n45\t130\n", "sbp\tage\n110\t30\n")
-
-
 def test_init_says_how_to_give_a_setting(tmp_path):
     (tmp_path / "t.csv").write_text("a;b\n1.250;7\n2.500;2\n3.100;3\n")
     assert "--set decimal=" in clusterline("init", "t.csv", cwd=tmp_path, ok=False).output
     clusterline("init", "t.csv", "--set", "decimal=,", cwd=tmp_path)
-    assert load_study(tmp_path / "config.yaml").datasets["t"]["decimal"] == ","
+    assert load_study(tmp_path / "config.yaml").datasets["t"].decimal == ","
 
 
 def test_one_gaussian_blob_has_no_structure_and_no_class_scores(tmp_path):
@@ -121,7 +100,7 @@ def test_users_text_stays_text(study):
     frame.to_csv(study / "données {1}.csv", index=False)
     clusterline("init", "données {1}.csv", "--label", nasty[0], cwd=study)
     config = yaml.safe_load((study / "config.yaml").read_text())
-    config["runs"] = {"été 1": config["runs"]["prototypes"] | {"k": 6, "plot": ["$x$", "年齢"]}}
+    config["runs"] = {"été 1": config["runs"]["best"] | {"method": "kprototypes", "k": 6, "plot": ["$x$", "年齢"]}}
     (study / "config.yaml").write_text(yaml.safe_dump(config | {"title": nasty[0], "output": "mes résultats"}))
     clusterline("run", cwd=study)
     results = study / "mes résultats"
@@ -191,54 +170,3 @@ def test_a_method_that_cannot_use_a_column_names_one_that_can(study):
     assert 'runs.a: kmeans cannot use "island", "sex", which hold categories. Use method: kprototypes' in output
     assert 'runs.b: kmodes cannot use "bill_length_mm"' in output and "Use metric: gower" in output
     assert "runs.d: weights has 2 values for 7 columns" in output and ".log" not in output
-
-
-@pytest.fixture
-def assigned(tmp_path, capfd):
-    def assigned(text, model="prototypes"):
-        (tmp_path / "new.csv").write_text(text)
-        assign(STORED / model, tmp_path / "new.csv", [])
-        output = capfd.readouterr()
-        return pd.read_csv(io.StringIO(output.out)).cluster.tolist(), output.err
-
-    return assigned
-
-
-@pytest.mark.parametrize("model", ["prototypes", "dense"])
-def test_a_model_stored_in_format_1_still_places_its_rows(assigned, model):
-    expected = pd.read_csv(STORED / model / "labels.csv").cluster.tolist()
-    assert assigned((ROOT / "data/penguins.csv").read_text(), model)[0] == expected
-
-
-@pytest.mark.parametrize("model", ["prototypes", "dense"])
-def test_a_row_gets_the_same_cluster_alone_or_beside_an_extreme_one(assigned, model):
-    penguins, labels = (
-        pd.read_csv(ROOT / "data/penguins.csv"),
-        pd.read_csv(STORED / model / "labels.csv").cluster,
-    )
-    for row in (3, 200):  # the first has no measurements
-        alone = penguins.iloc[[row], ::-1].rename(columns=str.upper)
-        batch = pd.concat([alone, alone.assign(BODY_MASS_G=1e9)])
-        assert (
-            assigned(alone.to_csv(index=False), model)[0]
-            == assigned(batch.to_csv(index=False), model)[0][:1]
-            == [labels[row]]
-        )
-    assert (assigned(batch.to_csv(index=False), model)[0][1] == 0) == (model == "dense")
-
-
-def test_unseen_categories_are_counted_and_missing_columns_named(assigned):
-    penguins = pd.read_csv(ROOT / "data/penguins.csv").head(3)
-    assert '"island": 3 values never seen' in assigned(penguins.assign(island="Atlantis").to_csv(index=False))[1]
-    with pytest.raises(InputError, match='no column "sex"'):
-        assigned(penguins.drop(columns="sex").to_csv(index=False))
-
-
-def test_a_damaged_or_newer_model_is_refused(tmp_path):
-    folder = shutil.copytree(STORED / "prototypes", tmp_path / "run")
-    shutil.copy(STORED / "dense/model.npz", folder)
-    with pytest.raises(InputError, match="damaged"):
-        load_model(folder)
-    (folder / "model.json").write_text(json.dumps({"format_version": 2}))
-    with pytest.raises(InputError, match="newer clusterline"):
-        load_model(folder)

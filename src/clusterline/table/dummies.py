@@ -1,7 +1,7 @@
 """Dummy columns as the one variable that they spell."""
 
-import os
 import re
+from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +17,8 @@ TRUTH = {"0": 0.0, "false": 0.0, "no": 0.0, "1": 1.0, "true": 1.0, "yes": 1.0}
 
 def shared_stem(names: list[str]) -> str:
     """The start that the names share, up to a mark between words: `region_` in `region_east` and `region_west`."""
-    start = os.path.commonprefix([name[:-1] for name in names])
+    places = zip(*(name[:-1] for name in names), strict=False)
+    start = "".join(letters[0] for letters in takewhile(lambda letters: len(set(letters)) == 1, places))
     if stem := re.match(r".*[\W_]", start):
         return stem[0]
     # R joins the two without a mark, as in regionEast.
@@ -29,9 +30,8 @@ def ticks(cells: Cells, name: str) -> np.ndarray:
     found, texts = distinct_texts(cells)
     for place, text in enumerate(texts):
         if text.lower() not in TRUTH and text.lower() not in NOT_AVAILABLE:
-            raise InputError(
-                f'row {np.argmax(found == place) + 1}, column "{name}": "{text[:40]}" is not 0 or 1, as `dummies` needs.'
-            )
+            row = np.argmax(found == place) + 1
+            raise InputError(f'row {row}, column "{name}": "{text[:40]}" is not 0 or 1, as `dummies` needs.')
     return np.array([TRUTH.get(text.lower(), np.nan) for text in texts])[found]
 
 

@@ -17,6 +17,7 @@ from clusterline.table.guesses.blanks import (
     labelled_as_blank,
     marks_among_categories,
     words_among_numbers,
+    writes_na,
 )
 from clusterline.table.guesses.dummy_sets import dummy_sets
 from clusterline.table.guesses.exports import bookkeeping, survey_weights
@@ -102,7 +103,8 @@ class _Survey:
             self.blanks.add(j)
             self.reader.na_values[j] = self.reader.na_values.get(j, []) + values
             self.reasons["na_values"][self.names[j]] = reason
-            self.looks[j] = Look(self.reader, j)
+            if j in self.looks:
+                self.looks[j] = Look(self.reader, j)
 
     def _blanks_are_settled(self, j: int) -> bool:
         """By an empty `na_values`, or by one for this very column."""
@@ -143,7 +145,7 @@ class _Survey:
                 with suppress(InputError):
                     self.roles[look.j] = guess_role(look)
         self._find_tick_boxes()
-        self._find_blanks_in_words(in_words)
+        self._find_blanks_in_words()
         if self.given.columns is None:
             refuse_distances([look for look in self.looks.values() if look.numeric and self._is_guessed_feature(look)])
         self._find_weights()
@@ -169,11 +171,11 @@ class _Survey:
             if j + 1 in lone and self.looks[j].present[0] != self.looks[j + 1].present[0]:
                 self.roles[j] = self.roles[j + 1] = TICK_BOX
 
-    def _find_blanks_in_words(self, in_words: list[Look]) -> None:
-        has_blanks = any(len(look.present) < self.reader.rows for look in in_words)
-        for look in self._with_role("categorical", "multiple"):
-            if not look.numeric:
-                self._blank(look.j, marks_among_categories(look, has_blanks), "a mark for a blank")
+    def _find_blanks_in_words(self) -> None:
+        na_is_blank = writes_na(self.looks.values())
+        labels = [Look(self.reader, j) for j in self.reader.find("label")]
+        for look in labels + self._with_role("categorical", "multiple"):
+            self._blank(look.j, marks_among_categories(look, na_is_blank), "a mark for a blank")
         for look in self._with_role("ordinal"):
             order = set(map(folded, self.roles[look.j].order))
             others = sorted(answer for answer in look.answers if order and folded(answer) not in order)
@@ -217,8 +219,9 @@ class _Survey:
                 f"no column suits clustering ({why}). Use --set numeric=COLUMN or --set categorical=COLUMN."
             )
         chosen |= {"dummies": dummies, "transform": self._transforms()}
-        if self.blanks & self.wanted:
-            kept = (j for j in sorted(reader.na_values) if j in self.wanted or j not in self.blanks)
+        used = {*self.wanted, *reader.find("label")}
+        if self.blanks & used:
+            kept = (j for j in sorted(reader.na_values) if j in used or j not in self.blanks)
             chosen["na_values"] = {names[j]: reader.na_values[j] for j in kept}
         if reader.grid.header is None and given.names is None:
             chosen["header"] = False

@@ -48,7 +48,7 @@ def _numbers(reader: Reader, j: int) -> Converted:
     low, high = float(np.fmin.reduce(numbers.values)), float(np.fmax.reduce(numbers.values))
     values = past_limits(numbers, low, high)
     if numbers.beyond is not None:
-        count = counted(np.count_nonzero(numbers.beyond), "value")
+        count = counted(int(np.count_nonzero(numbers.beyond)), "value")
         reader.notes.append(f'"{name}": read {count} beyond a limit (< or >) as lying just past it.')
     column = Column(name, code_like=looks_like_codes(values), wording=reader.declared(j).wording)
     return Converted(column, values, (low, high) if low <= high else None)

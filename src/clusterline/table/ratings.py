@@ -58,16 +58,22 @@ def scale_codes(columns: Mapping[int, Tally]) -> dict[int, list[int]]:
     for j, counts in columns.items():
         if ends := scale_of(counts):
             batteries[ends].append(j)
-    found = {}
+    found: dict[int, list[int]] = {}
     for (low, high), members in batteries.items():
         pooled: Counter[int] = sum((Counter(columns[j]) for j in members), Counter())
         codes = sorted(value for value in pooled if not low <= value <= high)
         # Below zero, -1 and -2 are codes beside a scale from 1, but may be values beside one from 0.
         codes = [code for code in codes if not (low == 0 and -1 in codes and -4 < code < 0)]
         coded = sum(pooled[code] for code in codes)
-        if codes and _ends_abruptly(pooled, low, high) and coded < pooled.total() / 2:
-            alone = len(members) < 3 and coded < END_ROWS and all(high < code <= high + 3 for code in codes)
-            found |= {} if alone else {j: codes for j in members if set(codes) & set(columns[j])}
+        if not codes or not _ends_abruptly(pooled, low, high):
+            continue
+        if len(members) >= 3 and coded < 0.8 * pooled.total():
+            # Among them may be items on which nobody chose some point of the scale.
+            allowed = {*range(low, high + 1), *codes}
+            members = [j for j, counts in columns.items() if counts.keys() <= allowed]
+        elif coded >= pooled.total() / 2 or (coded < END_ROWS and all(high < code <= high + 3 for code in codes)):
+            continue
+        found |= {j: codes for j in members if columns[j].keys() & codes}
     return found
 
 
@@ -84,7 +90,7 @@ def rating_scales(table: Table) -> dict[str, tuple[float, float]]:
     for column, cells in zip(table.columns, table.values.T, strict=True):
         if column.code_like and column.order is None and (counts := tally(cells[:100_000])):
             batteries[int(np.nanmin(cells)), int(np.nanmax(cells))].append((column.name, counts))
-    scales = {}
+    scales: dict[str, tuple[float, float]] = {}
     for (low, high), members in batteries.items():
         pooled: Counter[int] = sum((Counter(counts) for _, counts in members), Counter())
         unbroken = len(pooled) == high - low + 1 and 3 <= len(pooled) <= LONGEST_SCALE

@@ -103,7 +103,7 @@ class Reader:
     def _na_values(self) -> dict[int, list[str]]:
         given = self.config.na_values
         if not isinstance(given, dict):
-            return dict.fromkeys(range(len(self.grid.names)), given) if given else {}
+            return {j: list(given) for j in range(len(self.grid.names))} if given else {}
         return {self.index.find(name, f"{self.key}na_values"): values for name, values in given.items()}
 
     def find(self, setting: str) -> list[int]:
@@ -194,7 +194,8 @@ class Reader:
             if j not in self.units:
                 self.units[j] = shared_unit(self.codes(j), 1)
             cells = without_unit(self.codes(j), self.units[j])
-            mark = self.config.decimal or next(iter(decimal_marks([cells])), self.mark)
+            proven = None if self.config.decimal else decimal_marks([cells])
+            mark = proven.pop() if proven else self.mark
             numbers = parse_numbers(cells, self.names[j], mark, self.likely_mark)
         for absent in self._absent(j):  # 0 also stands for 0.000
             with suppress(ValueError):

@@ -6,7 +6,7 @@ from clusterline.machine import require_memory
 # Packed content may grow to any size that fits in memory, but beyond FREELY_UNPACKED by at most this factor.
 FREELY_UNPACKED, MOST_GROWTH = 250_000_000, 200
 # A sheet may span this many cells, empty ones included, or else SPARSEST times as many as it fills.
-FREELY_SPANNED, SPARSEST = 5_000_000, 100
+FREELY_SPANNED, SPARSEST = 1_000_000, 100
 
 _REMEDY = "Save fewer rows or columns, and set `path` to that file."
 

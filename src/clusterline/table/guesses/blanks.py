@@ -9,7 +9,10 @@ from clusterline.table.guesses.looks import Look
 from clusterline.table.guesses.words import is_no_answer
 from clusterline.table.numbers import NAMED_LIMIT, NOT_AVAILABLE, are_numbers, is_number
 from clusterline.table.ratings import LONGEST_SCALE, far_codes, scale_codes, tally
+from clusterline.table.sheet import is_text
 from clusterline.table.table import MOST_CODES
+
+MOST_SAMPLED = 200
 
 
 def labelled_as_blank(look: Look) -> list[str]:
@@ -41,14 +44,25 @@ def codes_among_numbers(looks: Collection[Look]) -> dict[int, list[str]]:
     return {j: [str(code) for code in sorted(found)] for j, found in codes.items() if found}
 
 
-def marks_among_categories(look: Look, file_has_blanks: bool) -> list[str]:
-    """`?` and `n/a`, and the NA that R writes for a blank. `None` is an answer, and NA among codes is a place."""
-    if look.reader.declared(look.j).categorical:
+def writes_na(looks: Collection[Look]) -> bool:
+    """Whether the file writes NA for a blank, as R does: its number columns do, or it has no empty cell."""
+    written = [look for look in looks if is_text(look.reader.cells[look.j])][:MOST_SAMPLED]
+    if any(look.numeric and pc.any(pc.equal(look.cells, "NA")).as_py() for look in written):
+        return True
+    return all(pc.min(pc.binary_length(look.reader.cells[look.j])).as_py() for look in written)
+
+
+def marks_among_categories(look: Look, na_is_blank: bool) -> list[str]:
+    """`?`, `n/a` and the like. `None` is an answer, and NA among other capitals is a place."""
+    if look.reader.declared(look.j).categorical or not is_text(look.reader.cells[look.j]):
         return []
     texts = list(look.answers) or pc.unique(look.present)[:1000].to_pylist()
-    marks = [text for text in texts if text.lower() in NOT_AVAILABLE - {"none", "-", "--"}]
-    others = [text for text in texts if text not in marks]
-    among_codes = any(text.isupper() and text.isalpha() and 2 <= len(text) <= 3 for text in others)
-    return sorted(
-        mark for mark in marks if mark.lower() != "na" or not (among_codes or file_has_blanks or mark == "Na")
-    )
+    if look.numeric:
+        return sorted(text for text in texts if text.lower() in NOT_AVAILABLE)
+    marks = [
+        text
+        for text in texts
+        if text.lower() in NOT_AVAILABLE - {"none", "na", "nan", "-", "--"} or text in ("NaN", "nan")
+    ]
+    among_codes = any(text != "NA" and text.isupper() and text.isalpha() and 2 <= len(text) <= 3 for text in texts)
+    return sorted(marks + (["NA"] if "NA" in texts and na_is_blank and not among_codes else []))

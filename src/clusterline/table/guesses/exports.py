@@ -47,7 +47,7 @@ _ANY_WEIGHT = re.compile(rf"(.* )?\w{{0,5}}{_WEIGHT}\d*( .*)?|w")
 def bookkeeping(looks: dict[int, Look]) -> dict[int, Role]:
     """Words such as `status` and `progress` are real data, except among a tool's other columns."""
     titles = {j: look.title.replace(" ", "") for j, look in looks.items()}
-    roles = {}
+    roles: dict[int, Role] = {}
     for tool, (telling, needed, others) in _TOOLS.items():
         found = [j for j, title in titles.items() if re.fullmatch(telling, title)]
         # REDCap ends each form with a column of 0, 1 or 2, and names a tick box with three underscores.

@@ -32,7 +32,7 @@ class Battery:
 
 def ordinal_roles(looks: list[Look], numbers: list[Look]) -> dict[int, Role]:
     """`numbers` are the table's number columns. An answer that an order leaves out is no answer."""
-    roles = {}
+    roles: dict[int, Role] = {}
     looks = [look for look in looks if look.answers and (not look.numeric or _has_worded_points(look))]
     for battery in _batteries(looks):
         if role := _order_of(battery):
@@ -52,7 +52,7 @@ def _batteries(looks: list[Look]) -> list[Battery]:
     for look in looks:
         by_answers[frozenset(folded(answer) for answer in look.answers if not is_no_answer(answer))].append(look)
     batteries: dict[frozenset[str], Battery] = {}
-    holding = defaultdict(list)
+    holding: defaultdict[str, list[frozenset[str]]] = defaultdict(list)
     for answers in sorted(filter(None, by_answers), key=lambda answers: (-len(answers), sorted(answers))):
         wider = (
             known

@@ -4,7 +4,7 @@ import re
 
 from clusterline.table.guesses.looks import AN_ID, Look, Role, plain_words
 from clusterline.table.guesses.people import personal_role
-from clusterline.table.multiple import read_choices
+from clusterline.table.multiple import read_choices, split_answers
 
 # Names are matched in plain words.
 _WHO = "patient|respondent|participant|subject|subj|person|customer|case|record|sample|nhs"
@@ -35,6 +35,8 @@ TICK_BOX = Role("categorical", "a tick box")
 
 
 def guess_role(look: Look) -> Role:
+    if look.numeric and _lists_codes(look):
+        return Role("multiple", "several answers in a cell", separator=",")
     distinct = len(look.levels) if look.numeric else look.distinct
     present = len(look.known if look.numeric else look.present)
     if distinct == 0:
@@ -46,6 +48,17 @@ def guess_role(look: Look) -> Role:
     if _ID_NAME.fullmatch(look.title) and distinct > min(20, look.reader.rows / 2):
         return Role("id", "names the rows") if look.title in _ROW_NAMES else AN_ID
     return _number_role(look) if look.numeric else _text_role(look)
+
+
+def _lists_codes(look: Look) -> bool:
+    """1,3 and 2,4,5 are the codes of ticked answers. Unlike the parts of decimals, they always rise."""
+    if look.reader.holds_plain_numbers(look.j) and look.reader.mark != ",":
+        return False
+    if not all(re.fullmatch(r"[1-9][0-9]?(,[1-9][0-9]?)*", text) for text in look.sample):
+        return False
+    lists = [[int(code) for code in text.split(",")] for text in look.sample if "," in text]
+    telling = any(len(codes) > 2 for codes in lists) or (len(lists) >= 6 and max(map(max, lists)) < 10)
+    return telling and all(codes == sorted(set(codes)) for codes in lists) and _separator(look) == ","
 
 
 def _is_tick(look: Look) -> bool:
@@ -78,17 +91,19 @@ def _separator(look: Look) -> str | None:
         choices = read_choices(look.present[:: 1 + len(look.present) // 5000], separator)
         counts, sets = choices.counts(), [list(answers) for answers in choices.chosen]
         common = [count for count in counts.values() if count >= max(2, len(choices.found) / 200)]
-        # `Paris, France` and `Yes, often` have a head and a tail. Ticked answers come first in one cell and later in another.
+        # `Paris, France` and `Yes, often` have a head and a tail. Ticked answers come now first, now later.
         moving = {one[0] for one in sets if one} & {answer for one in sets for answer in one[1:]}
         few = len(common) <= 100 and sum(common) > 0.85 * counts.total() and len(common) < look.distinct
         words = separator == " " and not all(answer.isdigit() for answer in counts)
-        if few and not words and len(moving) >= max(1, len(common) / 3) and _ticked_alone_or_unevenly(sets):
+        lists = (split_answers(text, separator) for text in look.sample)
+        doubled = sum(len(set(one)) < len(one) for one in lists) > len(look.sample) / 10  # such as the genotype A/A
+        if few and not words and not doubled and len(moving) >= max(1, len(common) / 3) and _ticked_alone_or_unevenly(sets):
             return separator
     return None
 
 
 def _ticked_alone_or_unevenly(sets: list[list[str]]) -> bool:
-    """Cells of one length are pairs or rankings, such as A/G. Short lists, such as `up to three`, still count."""
+    """Cells of one length are pairs or rankings, unless they are many different sets, as from `choose three`."""
     lengths = {len(one) for one in sets if one}
     return len(lengths) > 1 or len({frozenset(one) for one in sets}) == len(sets) > 9
 
