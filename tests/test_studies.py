@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -18,7 +19,7 @@ NO_CHECKS = ("--config", "stability=0", "references=0", "folds=0")
 @pytest.fixture(scope="module")
 def default(tmp_path_factory):
     folder = tmp_path_factory.mktemp("default")
-    assert snakemake(cwd=folder).stdout.endswith("Report: results/report.html\n")
+    snakemake(cwd=folder)
     return folder / "results"
 
 
@@ -49,6 +50,29 @@ def test_the_default_study_does_every_task(default):
         "is synthetic",
     ]:
         assert expected in text
+
+
+def test_the_page_leads_with_each_headline_and_holds_the_courseworks_plots(default):
+    page = BeautifulSoup((default / "report.html").read_text(), "html.parser")
+    headlines = pd.read_csv(default / "summary.csv").query("headline").set_index("dataset")
+    assert set(headlines.index) == {"diabetes", "shapes", "votes", "penguins"}
+    for name, row in headlines.iterrows():
+        answer = page.find(id=f"dataset-{name}")
+        assert answer.h2.text == f"{row.clusters} clusters {row.verdict}"
+        assert len(answer.select(".portraits li")) == row.clusters + (row.outlier_share > 0)
+        assert not re.search(r"\bbits\b|medoid", answer.text)
+    plotted = ["means-k5", "means-k6", "means-k9", "pam_a", "pam_b", "pam_c", "dense"]
+    plotted += ["shapes_means-k8", "shapes_means-k11", "shapes_best", "shapes_literal"]
+    assert {f"{name}: clusters plot" for name in plotted} <= {image["alt"] for image in page.select("#methods img")}
+    for run, centre in [("means", "centroid"), ("pam_b", "medoid")]:
+        text = page.find(id=f"run-{run}").text
+        assert f"Each cluster's {centre}" in text and "Majority class" in text
+
+
+def test_the_command_ends_with_the_findings(default):
+    output = clusterline("run", ROOT / "config.yaml", cwd=default.parent).stdout
+    assert "diabetes (synthetic): " in output and "species differs strongly" in output
+    assert output.endswith("Report: results/report.html\n")
 
 
 def test_the_tables_agree_with_the_data(default):
@@ -99,10 +123,10 @@ def test_the_page_fits_the_screen_in_chromium(default, tmp_path, width):
         page.querySelectorAll('details').forEach(part => part.open = true);
         document.title = JSON.stringify({{
             overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-            images: images.length,
+            images: new Set(images.map(image => image.alt)).size,
             broken: images.filter(image => !image.naturalWidth).length,
             dead: [...page.links].filter(link => !page.getElementById(decodeURIComponent(link.hash.slice(1)))).length,
-            first: page.querySelector('h2').textContent,
+            first: page.querySelector('h2').closest('#findings') !== null,
         }})"></iframe>"""
     )
     flags = (
@@ -122,7 +146,7 @@ def test_the_page_fits_the_screen_in_chromium(default, tmp_path, width):
         "images": len(list(default.rglob("*.svg"))),
         "broken": 0,
         "dead": 0,
-        "first": "Findings",
+        "first": True,
     }
 
 

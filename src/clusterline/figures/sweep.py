@@ -33,7 +33,7 @@ def sweep_figure(clusterings: list[Clustering], pick: Clustering) -> Figure:
             axes.plot([one.k or one.count for one in clusterings], np.array(values, float), label=label, ms=3.5, **line)
         axes.set_title(title, size=9)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-        axes.yaxis.set_major_locator(MaxNLocator(3))
+        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.ticklabel_format(axis="y", scilimits=(-3, 5))
         axes.yaxis.get_offset_text().set(ha="right", size=7)  # a multiplier stays clear of the title
         axes.tick_params(labelsize=8)
