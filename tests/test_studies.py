@@ -159,7 +159,7 @@ def test_complex8_finds_the_known_best(outside, tmp_path):
         [0, 8, 3 / 2551, 15.6]
     )
     assert summary.entropy["literal"] == pytest.approx(1.874209, abs=1e-6)
-    assert "Use the lowest" in page_text(tmp_path / "results-complex8") and "report.html" in done.stdout
+    assert "Use the lowest" in page_text(tmp_path / "results-complex8") and "report.html" in done.output
 
 
 @pytest.fixture
@@ -177,7 +177,8 @@ def test_pima_explains_its_missing_file(pima):
 @pytest.mark.parametrize("header", ["", "Pregnancies,Glucose,BP,Skin,Insulin,BMI,DPF,Age,Outcome\n"])
 def test_pima_takes_columns_by_position(outside, pima, header):
     (pima / "data/pima.csv").write_text(header + (outside / "data/synth-diabetes.csv").read_text().split("\n", 1)[1])
-    clusterline("run", "studies/pima.yaml", *NO_CHECKS, cwd=pima)
+    targets = [] if header else ["results-pima/summary.csv"]  # drawing the plots once is enough
+    clusterline("run", "studies/pima.yaml", *targets, *NO_CHECKS, cwd=pima)
     summary = pd.read_csv(pima / "results-pima/summary.csv", index_col="id")
     assert summary.cost[["pam_a", "pam_b", "pam_c"]].tolist() == pytest.approx(
         [3112.3747, 1173.9412, 560.0728], abs=1e-4
