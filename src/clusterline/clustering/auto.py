@@ -13,6 +13,7 @@ from clusterline.clustering.consensus.reasons import noise_note, reason
 from clusterline.clustering.consensus.rule import AutoRule, Origin, copy_of
 from clusterline.clustering.consensus.view import View, view_of
 from clusterline.clustering.distinct import first_distinct, require_distinct
+from clusterline.clustering.hdbscan import HdbscanRule
 from clusterline.clustering.model import Details, Model, centres_of, number_clusters
 from clusterline.distances.metric import Distance, chosen_distance, column_weights
 from clusterline.errors import NoClusteringError
@@ -55,17 +56,17 @@ def fit(features: Table, settings: AutoRun, k: int | None = None, seed: int = 0)
     asked = [k] if k else settings.k
     with threadpool_limits(1, "blas"):  # the last digits of a product vary with its threads
         hearing = _hear(features, weights, asked, seed, usual=True)
-        view, judge = hearing.view, Judge(hearing.view, seed)
+        view, judge = hearing.view, Judge(hearing.view)
         votes = {k: vote for k, vote in hearing.votes.items() if asked is None or k in asked}
         merits = {k: judge.merit(vote, k) for k, vote in votes.items()}
         k = safest(votes, merits)
         origin: Origin = "consensus"
         groups = votes[k].groups
         measured = view.cells.width == np.count_nonzero(view.weights)
-        if measured and judge.only_slices(groups) and (crisp := judge.crisp_mixture(votes)):
-            origin, k, groups = "mixture", crisp, votes[crisp].tied.labels
+        if measured and (clear := judge.across_the_trend(votes, k)):
+            origin, k, groups = "mixture", clear, votes[clear].tied.labels
         rule = _rule_for(hearing, groups, origin, exact=len(votes) == 1)
-        if dense := _dense_rule(features, view.weights, (min(votes), max(votes)), seed):
+        if dense := _clear_dense_rule(features, view.weights, asked, seed):
             labels = dense.assign(hearing.sample.values)
             silhouette = judge.silhouette(labels - 1)
             if winding.beats_compact(labels, groups, embed(hearing.sample, view.weights).points, silhouette):
@@ -91,9 +92,7 @@ def refit(features: Table, settings: AutoRun, original: Model, seed: int) -> Mod
     with threadpool_limits(1, "blas"):
         if origin == "density":
             weights = weights * original.distance.used
-            if rule := _dense_rule(features, weights, (2, max(k, MOST_CLUSTERS)), seed, anyway=True):
-                return _model(features, rule, weights)
-            raise NoClusteringError("These rows hold no dense clusters.")
+            return _model(features, _dense_rule(winding.dense_clusters(features, weights)), weights)
         hearing = _hear(features, weights, [k], seed, usual=False)
         groups = hearing.votes[k].tied.labels if origin == "mixture" else hearing.votes[k].groups
         return _model(features, _rule_for(hearing, groups, origin, exact=True), hearing.view.weights)
@@ -129,16 +128,17 @@ def _rule_for(hearing: Hearing, groups: np.ndarray, origin: Origin, exact: bool)
     return AutoRule(origin, hearing.view.limits, inner, np.arange(len(inner.numbers) + 1))
 
 
-def _dense_rule(
-    features: Table, weights: np.ndarray, limits: tuple[int, int], seed: int, anyway: bool = False
-) -> AutoRule | None:
+def _clear_dense_rule(features: Table, weights: np.ndarray, asked: list[int] | None, seed: int) -> AutoRule | None:
     sample = features.take(sample_rows(len(features), winding.MOST_ROWS, seed))
-    if not (anyway or winding.suits(sample, weights)):
+    if not winding.suits(sample, weights):
         return None
-    if (model := winding.dense_clusters(sample, weights, *limits, _handful(len(sample)))) is None:
-        return None
-    unlimited = np.repeat([[-np.inf], [np.inf]], len(weights), axis=1)
-    return AutoRule("density", unlimited, model.rule, np.arange(model.labels.max() + 1))
+    found = winding.dense_clusters(sample, weights)
+    return _dense_rule(found) if winding.are_clear(found) and (asked is None or found.labels.max() in asked) else None
+
+
+def _dense_rule(found: HdbscanRule) -> AutoRule:
+    unlimited = np.repeat([[-np.inf], [np.inf]], found.anchors.shape[1], axis=1)
+    return AutoRule("density", unlimited, found, np.arange(found.labels.max() + 1))
 
 
 def _numbered(features: Table, rule: AutoRule) -> tuple[np.ndarray, AutoRule]:

@@ -8,7 +8,9 @@ from clusterline.distances.tree import build_tree
 
 NEIGHBOURS = 10
 # A share of the distance between two centres that is added to their spreads, which can be 0.
-LEAST_SPREAD = 0.05
+LEAST_SPREAD = 0.025
+# Separations: a cut through an even spread gives the first, and the second leaves a clear valley.
+NO_GAP, CLEAR_GAP = 3.2, 3.5
 
 
 def separations(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -26,9 +28,22 @@ def separations(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
     # Both of these are too large by the distance between the two centres, which cancels.
     apart = np.maximum(np.diag(products)[:, None] + np.diag(products) - 2 * products, 1e-300)
     spreads = np.sqrt(members.T @ along**2 / sizes[:, None])
-    ratios = apart / ((spreads + spreads.T) / 2 + LEAST_SPREAD / 2 * apart)
+    ratios = apart / ((spreads + spreads.T) / 2 + LEAST_SPREAD * apart)
     np.fill_diagonal(ratios, np.inf)
     return ratios.min(axis=1)
+
+
+def sphered(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The points, stretched so that the average group is round."""
+    members = np.eye(groups.max() + 1)[groups]
+    within = points - (members.T @ points / members.sum(axis=0)[:, None])[groups]
+    scatter = within.T @ within + 0.01 * np.diag((points**2).sum(axis=0))
+    return points @ np.linalg.inv(np.linalg.cholesky(scatter)).T
+
+
+def typical(apart: np.ndarray, groups: np.ndarray) -> float:
+    """The geometric mean of the groups' separations, by size."""
+    return float(np.exp(np.average(np.log(np.maximum(apart, 1e-9)), weights=np.bincount(groups))))
 
 
 def leak(values: np.ndarray, labels: np.ndarray, distance: Distance) -> float:

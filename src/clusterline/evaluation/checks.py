@@ -42,10 +42,12 @@ def check_run(
 
 
 def judge(gaps: Gaps | None, stability: np.ndarray | None, copies: str | None = None, repeats: int = 0) -> Verdict:
-    """The least stable cluster speaks for the clustering, however small it is."""
-    lowest = None if stability is None or np.isnan(stability).all() else float(np.nanmin(stability))
+    """Clusters count alike, whatever their size, so that a large stable one hides no small unstable ones."""
+    tested = np.empty(0) if stability is None else stability[~np.isnan(stability)]
+    lowest = float(tested.min()) if len(tested) else None
     verdict = Verdict(word="arbitrary", gaps=gaps, lowest_stability=lowest, copies=copies, repeats=repeats)
-    if gaps and gaps.found and not copies and (lowest is None or lowest >= DISSOLVED):
+    hold_up = (tested >= DISSOLVED).all() or 2 * (tested >= STABLE).sum() > len(tested)
+    if gaps and gaps.found and hold_up and not copies:
         return verdict.model_copy(update={"word": "natural"})
     if lowest is not None and lowest >= STABLE:
         return verdict.model_copy(update={"word": "reproducible"})

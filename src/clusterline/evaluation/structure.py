@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from clusterline.clustering.model import Model
-from clusterline.distances.gaps import NEIGHBOURS, leak, separations
+from clusterline.distances.gaps import NEIGHBOURS, NO_GAP, leak, separations, sphered, typical
+from clusterline.evaluation.margins import many_valued
 from clusterline.evaluation.reference import Structureless, several_valued
 from clusterline.evaluation.refitting import Refitter
 from clusterline.evaluation.verdict import Gaps
-from clusterline.features.embedding import embed
+from clusterline.features.embedding import components, embed
 from clusterline.table.table import Table, sample_rows
 
 ROWS, FEWEST_ROWS = 2000, 500
@@ -20,7 +21,7 @@ MARGIN, CHANCE = 0.04, 1.0
 LEAK_LIMIT, LEAK_SHARE = 0.03, 1 / 3
 # One cluster with a few stray rows beside it is not structure.
 SMALLEST_REST = 0.03
-MOST_CLUSTERS = 50
+MOST_CLUSTERS, MAIN_DIRECTIONS = 50, 10
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,13 @@ class Sample:
     def points(self) -> np.ndarray:
         return embed(self.table.take(self.rows), self.weights).points
 
+    @cached_property
+    def main(self) -> np.ndarray | None:
+        """The main directions, if every column is a measurement; along a scale's steps any gap could be found."""
+        used = self.weights > 0
+        measured = many_valued(self.table.values[self.rows][:, used]) & ~self.table.categorical[used]
+        return components(self.points, MAIN_DIRECTIONS) if measured.all() else None
+
     def separation(self, labels: np.ndarray) -> float:
         """The clusters' geometric mean, by size; 0 without two clusters."""
         labels = labels[self.rows]
@@ -45,8 +53,10 @@ class Sample:
         if stray.any():  # leaving out the rows between clusters would make gaps where there are none
             centres = np.array([self.points[labels == cluster].mean(axis=0) for cluster in clusters])
             groups[stray] = ((centres**2).sum(axis=1) - 2 * self.points[stray] @ centres.T).argmin(axis=1)
-        apart = np.maximum(separations(self.points, groups), 1e-9)
-        return float(np.exp(np.average(np.log(apart), weights=np.bincount(groups))))
+        apart = separations(self.points, groups)
+        if self.main is not None:  # long, thin clusters can lie side by side with their centres askew
+            apart = np.maximum(apart, separations(sphered(self.main, groups), groups))
+        return typical(apart, groups)
 
     def leak(self, model: Model | None, labels: np.ndarray) -> float:
         """1 without two clusters."""
@@ -73,9 +83,9 @@ class References:
         """`labels` are the model's, for the rows of the table that was given."""
         refits = [refit(twin.table, self.seed + i) for i, twin in enumerate(self.twins)]
         others = [(twin, other) for twin, other in zip(self.twins, refits, strict=True) if other]
-        # Where the method finds nothing in a twin, the table still has to beat a plain cut through an even spread.
-        plain = 0.0 if len(others) == len(self.twins) and all(len(other.centres) > 1 for _, other in others) else 3.2
-        highest = max([plain, *(twin.separation(other.labels) for twin, other in others)])
+        found = [twin.separation(other.labels) for twin, other in others]
+        # Where the method finds no clusters in a twin, a cut through an even spread stands in for them.
+        highest = max(found) if len(found) == len(self.twins) and all(found) else max([NO_GAP, *found])
         gaps = Gaps(
             separation=self.own.separation(labels),
             reference_separation=highest,
@@ -89,5 +99,5 @@ class References:
         if len(self.own.rows) < 10 * NEIGHBOURS or (own := self.own.leak(model, labels)) >= LEAK_LIMIT:
             return gaps
         lowest = min([1.0, *(twin.leak(other, other.labels) for twin, other in others)])
-        found = "leak" if own < LEAK_SHARE * lowest else None
-        return gaps.model_copy(update={"leak": own, "reference_leak": lowest, "found": found})
+        evidence = "leak" if own < LEAK_SHARE * lowest else None
+        return gaps.model_copy(update={"leak": own, "reference_leak": lowest, "found": evidence})

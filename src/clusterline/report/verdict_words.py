@@ -42,8 +42,8 @@ def _meaning(verdict: Verdict) -> str:
         return "These clusters count as arbitrary: they are not natural groups, and their stability was not tested."
     if gaps and gaps.found and not verdict.copies:
         return (
-            "These clusters are arbitrary as a set: there are gaps in the table, but at least one cluster dissolves "
-            "on other rows. Try fewer clusters."
+            "These clusters are arbitrary as a set: there are gaps in the table, but too many of them do not come "
+            "back on other rows. Try fewer clusters."
         )
     no_gaps = "no clear gaps were found between them, and " if gaps and not gaps.found else ""
     return f"These clusters are arbitrary: {no_gaps}not all come back on other rows. They are one cut among many."

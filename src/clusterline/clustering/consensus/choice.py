@@ -6,19 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterline.clustering.consensus.panel import Vote, distances_between
-from clusterline.clustering.consensus.view import STARTS, View
-from clusterline.clustering.latent.coding import encode
-from clusterline.clustering.latent.fitting import fit_from
-from clusterline.clustering.means.fitting import fit_means
-from clusterline.distances.gaps import widths
+from clusterline.clustering.consensus.view import View
+from clusterline.distances.gaps import CLEAR_GAP, NO_GAP, separations, sphered, typical, widths
 from clusterline.distances.partitions import adjusted_rand
 
 # The power of its spread by which each main direction is shrunk for the silhouette.
 LEVELLING = 0.3
 # A merit that is lower by this much makes a k e times less likely to be the right one.
 DOUBT = 0.05
-# The most that memberships may be in doubt, as a share of the doubt before seeing the row, for classes to be crisp.
-CRISP = 0.1
+# The mixture alone is believed only if its smallest class has this share of the mean size.
+FAIR_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -26,40 +23,42 @@ class Merit:
     silhouette: float
     agreement: float  # the methods' mean adjusted Rand index with their consensus
     balance: float  # the entropy of the sizes, over that of equal sizes
+    excess: float  # the log of how many times k exceeds the latent class model's best by BIC; else 0
 
     @property
     def total(self) -> float:
-        return 2 * self.silhouette + self.agreement + self.balance
+        return 2 * self.silhouette + self.agreement + self.balance - 0.2 * self.excess
 
 
 class Judge:
-    def __init__(self, view: View, seed: int) -> None:
-        self.view, self.seed = view, seed
+    def __init__(self, view: View) -> None:
+        self.view = view
         self.points = view.main * view.main.std(axis=0) ** -LEVELLING
         self.distances = distances_between(self.points)
 
     def merit(self, vote: Vote, k: int) -> Merit:
         agreement = float(np.mean(list(vote.agreement(vote.groups).values())))
-        return Merit(self.silhouette(vote.groups), agreement, _entropy(vote.groups) / np.log(k))
+        supported = min(self.view.classes, key=lambda other: self.view.classes[other].bic)
+        balance, excess = _entropy(vote.groups) / np.log(k), max(0.0, np.log(k / supported))
+        return Merit(self.silhouette(vote.groups), agreement, balance, excess)
 
     def silhouette(self, groups: np.ndarray) -> float:
         return _silhouette(self.distances, groups)
 
-    def only_slices(self, groups: np.ndarray) -> bool:
-        """Whether cutting one normal cloud of the same spreads gives as good a silhouette."""
-        cloud = np.random.default_rng(self.seed).standard_normal(self.points.shape)
-        cloud *= self.points.std(axis=0) / cloud.std(axis=0)
-        cut = fit_means(cloud, groups.max() + 1, STARTS, self.seed).labels
-        return self.silhouette(groups) <= _silhouette(distances_between(cloud), cut) + 0.02
+    def across_the_trend(self, votes: Mapping[int, Vote], k: int) -> int | None:
+        """If the consensus at k has no gaps: the k, best by ICL, at which the mixture of one shape has clear ones."""
+        groups = votes[k].groups
+        if groups.max() == 0 or typical(self._separations(groups), groups) >= NO_GAP:
+            return None
+        clear = {other: vote.tied for other, vote in votes.items() if self._is_clear(vote.tied.labels, other)}
+        return min(clear, key=lambda other: clear[other].bic + 2 * _doubt(clear[other].memberships), default=None)
 
-    def crisp_mixture(self, votes: Mapping[int, Vote]) -> int | None:
-        """The k at which the mixture with one covariance is best by ICL, if it is crisp and beats a single class."""
-        single = fit_from(encode(self.view.main), np.zeros(len(self.points), int), "tied", 0)
-        doubts = {k: _doubt(vote.tied.memberships) for k, vote in votes.items()}
-        scores = {k: vote.tied.bic + 2 * doubts[k] for k, vote in votes.items()}
-        k = min(scores, key=scores.__getitem__)
-        crisp = doubts[k] < CRISP * len(self.points) * _entropy(votes[k].tied.labels)
-        return k if crisp and scores[k] < single.bic else None
+    def _is_clear(self, groups: np.ndarray, k: int) -> bool:
+        sizes = np.bincount(groups, minlength=k)
+        return sizes.min() >= FAIR_SHARE * sizes.mean() and self._separations(groups).min() >= CLEAR_GAP
+
+    def _separations(self, groups: np.ndarray) -> np.ndarray:
+        return separations(sphered(self.view.main, groups), groups)
 
 
 def safest(votes: Mapping[int, Vote], merits: Mapping[int, Merit]) -> int:

@@ -18,6 +18,7 @@ MAIN_DIRECTIONS, DIRECTIONS = 10, 30
 # EM is stopped early, and each class holds one typical row: only its labels are wanted.
 ROUNDS, TOLERANCE, SMOOTHING = 25, 2e-4, 1.0
 STARTS = 3
+LEAST_CATEGORY_WEIGHT = 0.25
 # A column is noise if no latent class model explains this share as much of it as of the most telling column.
 TELLING = 0.25
 # Kurtosis less squared skewness is 3 for a bell curve, 1.8 for an even spread, and 1 for two spikes.
@@ -46,7 +47,7 @@ class View:
 def view_of(table: Table, weights: np.ndarray, ks: Sequence[int], seed: int, screen: bool = True) -> View:
     limits = limits_of(table)
     values = np.clip(table.values, *limits)
-    embedding, cells = embed(table, weights), encode(values, table.categorical, weights)
+    embedding, cells = embed(table, _tempered(table, weights)), encode(values, table.categorical, weights)
     if not embedding.points.any():
         raise NoClusteringError("all rows are alike, so there is nothing to cluster.")
     flat = embedding.points[:, _are_flat(embedding) & ~table.categorical[embedding.source]]
@@ -66,8 +67,14 @@ def settle(cells: Encoded, start: np.ndarray, covariance: Covariance = "diagonal
     return fit_from(cells, start, covariance, ROUNDS, SMOOTHING, TOLERANCE)
 
 
+def _tempered(table: Table, weights: np.ndarray) -> np.ndarray:
+    """A few categories beside measurements split the rows into exact cells, which would pass for the main gaps."""
+    share = table.categorical[weights > 0].mean()
+    return weights * np.where(table.categorical, max(LEAST_CATEGORY_WEIGHT, share**2), 1)
+
+
 def _latent_classes(cells: Encoded, flat: np.ndarray, k: int, seed: int) -> Fit:
-    fits = [fit_classes(cells, k, "diagonal", STARTS, seed, SMOOTHING, TOLERANCE)]
+    fits = [fit_classes(cells, k, "diagonal", STARTS, seed, SMOOTHING, TOLERANCE, changes=0)]
     if 0 < 2 * flat.shape[1] < cells.width:  # random starts seldom find a few telling columns among many
         fits.append(settle(cells, fit_means(flat, k, STARTS, seed).labels))
     return max(fits, key=lambda fit: fit.log_likelihood)

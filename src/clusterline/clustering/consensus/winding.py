@@ -1,23 +1,18 @@
-"""The candidate for clusters of any shape: the DBSCAN search without labels, where there are few measurements."""
-
-from dataclasses import replace
+"""The candidate for clusters of any shape: HDBSCAN, where there are few measurements."""
 
 import numpy as np
 
-from clusterline.clustering import dbscan_search
-from clusterline.clustering.model import Model
-from clusterline.clustering.rules import NearestRule, ReachRule
-from clusterline.distances.gaps import leak, separations
+from clusterline.clustering.hdbscan import HdbscanRule, find_clusters
+from clusterline.distances.gaps import CLEAR_GAP, leak, separations
+from clusterline.distances.metric import make_distance
 from clusterline.distances.partitions import adjusted_rand
-from clusterline.errors import NoClusteringError
-from clusterline.settings.runs import DbscanSearchRun
 from clusterline.table.table import Table
 
 MOST_COLUMNS, FEWEST_ROWS, MOST_ROWS = 5, 200, 5000
-# Its clusters count only if next to no near neighbours are split, and the largest leaves room for the others.
-LEAK_LIMIT, LARGEST_SHARE = 0.01, 0.9
-# Compact clusters inside a dense one are kept if they are this many standard deviations apart.
-CLEAR_SEPARATION = 4.0
+# The smallest cluster is a share of the rows, so that a sample of them gives the same clusters.
+SMALLEST_SHARE, SMALLEST, MIN_POINTS = 0.02, 10, 5
+# Its clusters count only if they hold most rows, split next to no near neighbours, and are not one and some crumbs.
+MOST_OUTLIERS, LEAK_LIMIT, LARGEST_SHARE = 0.1, 0.01, 0.9
 NESTED, ROUND = 0.98, 0.55
 
 
@@ -29,28 +24,16 @@ def suits(table: Table, weights: np.ndarray) -> bool:
     return measured and few and len(table) >= FEWEST_ROWS and np.isnan(table.values[:, used]).mean() < 0.01
 
 
-def dense_clusters(table: Table, weights: np.ndarray, fewest: int, most: int, handful: int) -> Model | None:
-    """Clusters with empty space between them, if there are any. Smaller ones than `handful` become outliers."""
-    settings = DbscanSearchRun(
-        dataset="", method="dbscan_search", weights=weights.tolist(), clusters=[fewest, most], objective="persistence"
-    )
-    try:
-        model = dbscan_search.fit(replace(table, classes=None), settings)
-    except NoClusteringError:
-        return None
-    kept = int((np.bincount(model.labels)[1:] >= handful).sum())
-    labels = np.where(model.labels > kept, 0, model.labels)
-    inside = labels > 0
-    if kept < fewest or (labels == 1).sum() > LARGEST_SHARE * inside.sum():
-        return None
-    if leak(table.values[inside], labels[inside], model.distance) > LEAK_LIMIT:
-        return None
-    assert isinstance(model.rule, ReachRule)
-    cores = model.rule.cores
-    stays = cores.numbers[cores.groups] <= kept
-    groups, places = np.unique(cores.groups[stays], return_inverse=True)
-    cores = NearestRule(cores.distance, cores.anchors[stays], places, cores.numbers[groups])
-    return replace(model, labels=labels, rule=ReachRule(cores, model.rule.eps))
+def dense_clusters(table: Table, weights: np.ndarray) -> HdbscanRule:
+    smallest = max(SMALLEST, int(SMALLEST_SHARE * len(table)))
+    return find_clusters(table.values, make_distance("euclidean", table, weights), smallest, MIN_POINTS)
+
+
+def are_clear(found: HdbscanRule) -> bool:
+    inside = found.labels > 0
+    if inside.mean() < 1 - MOST_OUTLIERS or (found.labels == 1).sum() > LARGEST_SHARE * inside.sum():
+        return False
+    return leak(found.anchors[inside], found.labels[inside], found.distance) <= LEAK_LIMIT
 
 
 def beats_compact(dense: np.ndarray, compact: np.ndarray, points: np.ndarray, silhouette: float) -> bool:
@@ -67,4 +50,4 @@ def beats_compact(dense: np.ndarray, compact: np.ndarray, points: np.ndarray, si
         return True
     if len(counts) == dense.max() or silhouette >= ROUND:
         return False
-    return bool(separations(points[inside], compact).min() < CLEAR_SEPARATION)
+    return bool(separations(points[inside], compact).min() < CLEAR_GAP)
