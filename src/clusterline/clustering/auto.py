@@ -13,7 +13,6 @@ from clusterline.clustering.consensus.reasons import noise_note, reason
 from clusterline.clustering.consensus.rule import AutoRule, Origin, copy_of
 from clusterline.clustering.consensus.view import View, view_of
 from clusterline.clustering.distinct import first_distinct, require_distinct
-from clusterline.clustering.hdbscan import HdbscanRule
 from clusterline.clustering.model import Details, Model, centres_of, number_clusters
 from clusterline.distances.metric import Distance, chosen_distance, column_weights
 from clusterline.errors import NoClusteringError
@@ -66,7 +65,9 @@ def fit(features: Table, settings: AutoRun, k: int | None = None, seed: int = 0)
         if measured and (clear := judge.across_the_trend(votes, k)):
             origin, k, groups = "mixture", clear, votes[clear].tied.labels
         rule = _rule_for(hearing, groups, origin, exact=len(votes) == 1)
-        if dense := _clear_dense_rule(features, view.weights, asked, seed):
+        # Long, thin groups have thin spots, at which a search by density would break them.
+        settled = origin == "mixture" and winding.follows_gaps(hearing.sample, view.weights, groups + 1)
+        if not settled and (dense := _dense_rule(features, view.weights, asked, seed)):
             labels = dense.assign(hearing.sample.values)
             silhouette = judge.silhouette(labels - 1)
             if winding.beats_compact(labels, groups, embed(hearing.sample, view.weights).points, silhouette):
@@ -92,7 +93,9 @@ def refit(features: Table, settings: AutoRun, original: Model, seed: int) -> Mod
     with threadpool_limits(1, "blas"):
         if origin == "density":
             weights = weights * original.distance.used
-            return _model(features, _dense_rule(winding.dense_clusters(features, weights)), weights)
+            if (found := winding.dense_clusters(features, weights)) is None:
+                raise NoClusteringError("These rows hold no dense clusters.")
+            return _model(features, found.rule, weights)
         hearing = _hear(features, weights, [k], seed, usual=False)
         groups = hearing.votes[k].tied.labels if origin == "mixture" else hearing.votes[k].groups
         return _model(features, _rule_for(hearing, groups, origin, exact=True), hearing.view.weights)
@@ -128,23 +131,16 @@ def _rule_for(hearing: Hearing, groups: np.ndarray, origin: Origin, exact: bool)
     return AutoRule(origin, hearing.view.limits, inner, np.arange(len(inner.numbers) + 1))
 
 
-def _clear_dense_rule(features: Table, weights: np.ndarray, asked: list[int] | None, seed: int) -> AutoRule | None:
+def _dense_rule(features: Table, weights: np.ndarray, asked: list[int] | None, seed: int) -> AutoRule | None:
     sample = features.take(sample_rows(len(features), winding.MOST_ROWS, seed))
-    if not winding.suits(sample, weights):
-        return None
-    found = winding.dense_clusters(sample, weights)
-    return _dense_rule(found) if winding.are_clear(found) and (asked is None or found.labels.max() in asked) else None
-
-
-def _dense_rule(found: HdbscanRule) -> AutoRule:
-    unlimited = np.repeat([[-np.inf], [np.inf]], found.anchors.shape[1], axis=1)
-    return AutoRule("density", unlimited, found, np.arange(found.labels.max() + 1))
+    found = winding.dense_clusters(sample, weights) if winding.suits(sample, weights) else None
+    return found.rule if found and (asked is None or found.labels.max() in asked) else None
 
 
 def _numbered(features: Table, rule: AutoRule) -> tuple[np.ndarray, AutoRule]:
     """Every row's cluster, and the rule with its clusters numbered by size."""
-    labels, numbers = number_clusters(rule.assign(features.values) - 1, len(rule.numbers) - 1)
-    return labels, replace(rule, numbers=np.append(0, numbers))
+    labels, numbers = number_clusters(rule.assign(features.values) - 1, rule.numbers.max())
+    return labels, replace(rule, numbers=np.append(rules.OUTLIER, numbers)[rule.numbers])
 
 
 def _model(features: Table, rule: AutoRule, weights: np.ndarray) -> Model:

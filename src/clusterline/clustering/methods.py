@@ -68,7 +68,7 @@ _ALL: list[Method] = [
         runs.AutoRun,
         "clusterline.clustering.auto",
         leads=True,
-        refit_rows=lambda settings: 2000,
+        refit_rows=lambda settings: 1500,
     ),
     Method("kmeans", "k-means", runs.KMeansRun, "clusterline.clustering.kmeans", columns="numbers"),
     Method("kmodes", "k-modes", runs.KModesRun, "clusterline.clustering.kmodes", columns="categories"),

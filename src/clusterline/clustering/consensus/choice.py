@@ -39,7 +39,7 @@ class Judge:
     def merit(self, vote: Vote, k: int) -> Merit:
         agreement = float(np.mean(list(vote.agreement(vote.groups).values())))
         supported = min(self.view.classes, key=lambda other: self.view.classes[other].bic)
-        balance, excess = _entropy(vote.groups) / np.log(k), max(0.0, np.log(k / supported))
+        balance, excess = size_entropy(vote.groups) / np.log(k), max(0.0, np.log(k / supported))
         return Merit(self.silhouette(vote.groups), agreement, balance, excess)
 
     def silhouette(self, groups: np.ndarray) -> float:
@@ -83,7 +83,7 @@ def _silhouette(distances: np.ndarray, groups: np.ndarray) -> float:
     return float(widths(totals[inside].astype(float), own, sizes).mean())
 
 
-def _entropy(groups: np.ndarray) -> float:
+def size_entropy(groups: np.ndarray) -> float:
     shares = np.unique(groups, return_counts=True)[1] / len(groups)
     return float(-(shares * np.log(shares)).sum())
 

@@ -12,7 +12,7 @@ from clusterline.clustering.latent.fitting import fit_from
 from clusterline.clustering.mixture import MixtureRule
 from clusterline.clustering.rules import Rule, SavedRule
 
-# Where the clusters came from: the methods' consensus, the mixture with one covariance, or HDBSCAN.
+# Where the clusters came from: the methods' consensus, the mixture with one covariance, or dense regions.
 Origin = Literal["consensus", "mixture", "density"]
 
 MOST_CORRELATED = 100

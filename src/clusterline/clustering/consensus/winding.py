@@ -1,19 +1,30 @@
-"""The candidate for clusters of any shape: HDBSCAN, where there are few measurements."""
+"""The candidate for clusters of any shape, where there are few measurements: by HDBSCAN or the DBSCAN search."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterline.clustering.hdbscan import HdbscanRule, find_clusters
-from clusterline.distances.gaps import CLEAR_GAP, leak, separations
+from clusterline.clustering import dbscan_search
+from clusterline.clustering.consensus.choice import size_entropy
+from clusterline.clustering.consensus.rule import AutoRule
+from clusterline.clustering.hdbscan import find_clusters
+from clusterline.clustering.rules import OUTLIER, Rule
+from clusterline.distances.gaps import leak, separations
 from clusterline.distances.metric import make_distance
 from clusterline.distances.partitions import adjusted_rand
+from clusterline.errors import NoClusteringError
+from clusterline.settings.runs import DbscanSearchRun
 from clusterline.table.table import Table
 
 MOST_COLUMNS, FEWEST_ROWS, MOST_ROWS = 5, 200, 5000
 # The smallest cluster is a share of the rows, so that a sample of them gives the same clusters.
-SMALLEST_SHARE, SMALLEST, MIN_POINTS = 0.02, 10, 5
+SMALLEST_SHARES, SMALLEST = (0.02, 0.04), 10
+MIN_POINTS = (3, 5, 8, 12)
 # Its clusters count only if they hold most rows, split next to no near neighbours, and are not one and some crumbs.
 MOST_OUTLIERS, LEAK_LIMIT, LARGEST_SHARE = 0.1, 0.01, 0.9
-NESTED, ROUND = 0.98, 0.55
+# Compact clusters stand on an adjusted Rand index, a silhouette and a separation of at least these.
+NESTED, ROUND, APART = 0.98, 0.55, 4.0
 
 
 def suits(table: Table, weights: np.ndarray) -> bool:
@@ -24,16 +35,62 @@ def suits(table: Table, weights: np.ndarray) -> bool:
     return measured and few and len(table) >= FEWEST_ROWS and np.isnan(table.values[:, used]).mean() < 0.01
 
 
-def dense_clusters(table: Table, weights: np.ndarray) -> HdbscanRule:
-    smallest = max(SMALLEST, int(SMALLEST_SHARE * len(table)))
-    return find_clusters(table.values, make_distance("euclidean", table, weights), smallest, MIN_POINTS)
+@dataclass(frozen=True)
+class Dense:
+    rule: AutoRule
+    labels: np.ndarray
+
+    @property
+    def worth(self) -> float:
+        """How far it divides the rows, and how few it leaves out."""
+        inside = self.labels > 0
+        return size_entropy(self.labels[inside]) * inside.mean() ** 2
 
 
-def are_clear(found: HdbscanRule) -> bool:
-    inside = found.labels > 0
-    if inside.mean() < 1 - MOST_OUTLIERS or (found.labels == 1).sum() > LARGEST_SHARE * inside.sum():
-        return False
-    return leak(found.anchors[inside], found.labels[inside], found.distance) <= LEAK_LIMIT
+def dense_clusters(table: Table, weights: np.ndarray) -> Dense | None:
+    """The better of the two methods' clusterings, among those with empty space between their clusters."""
+    table, distance = _unrounded(table), make_distance("euclidean", table, weights)
+    sizes = [max(SMALLEST, int(share * len(table))) for share in SMALLEST_SHARES]
+    tried = [find_clusters(table.values, distance, size, points) for size in sizes for points in MIN_POINTS]
+    # One setting alone can cut at a chance thin spot, so the one most like the others speaks for HDBSCAN.
+    usual = max(tried, key=lambda one: sum(adjusted_rand(one.labels + 1, other.labels + 1) for other in tried))
+    found = [_without_crumbs(usual, usual.labels, sizes[0], len(weights))]
+    with suppress(NoClusteringError):
+        settings = DbscanSearchRun(
+            dataset="", method="dbscan_search", weights=weights.tolist(), objective="persistence"
+        )
+        searched = dbscan_search.fit(table, settings)
+        found.append(_without_crumbs(searched.rule, searched.labels, sizes[0], len(weights)))
+
+    def is_clear(labels: np.ndarray) -> bool:
+        inside = labels > 0
+        if inside.mean() < 1 - MOST_OUTLIERS or (labels == 1).sum() > LARGEST_SHARE * inside.sum():
+            return False
+        return follows_gaps(table, weights, labels)
+
+    return max((one for one in found if is_clear(one.labels)), key=lambda one: one.worth, default=None)
+
+
+def _unrounded(table: Table) -> Table:
+    """Each value spread over its column's usual step, or ages in whole years would form a stripe each."""
+    values, rng = table.values.copy(), np.random.default_rng(0)
+    for column in values.T:
+        steps = np.diff(np.unique(column[~np.isnan(column)]))
+        column += rng.uniform(-0.5, 0.5, len(column)) * (np.median(steps) if len(steps) else 0)
+    return replace(table, values=values)
+
+
+def _without_crumbs(rule: Rule, labels: np.ndarray, smallest: int, columns: int) -> Dense:
+    sizes = np.bincount(labels)
+    numbers = np.where(sizes >= smallest, np.arange(len(sizes)), OUTLIER)
+    unlimited = np.repeat([[-np.inf], [np.inf]], columns, axis=1)
+    return Dense(AutoRule("density", unlimited, rule, numbers), numbers[labels])
+
+
+def follows_gaps(table: Table, weights: np.ndarray, labels: np.ndarray) -> bool:
+    """Whether next to no near neighbours are split. `labels` are 0 for outliers."""
+    inside = labels > 0
+    return leak(table.values[inside], labels[inside], make_distance("euclidean", table, weights)) <= LEAK_LIMIT
 
 
 def beats_compact(dense: np.ndarray, compact: np.ndarray, points: np.ndarray, silhouette: float) -> bool:
@@ -50,4 +107,4 @@ def beats_compact(dense: np.ndarray, compact: np.ndarray, points: np.ndarray, si
         return True
     if len(counts) == dense.max() or silhouette >= ROUND:
         return False
-    return bool(separations(points[inside], compact).min() < CLEAR_GAP)
+    return bool(separations(points[inside], compact).min() < APART)
