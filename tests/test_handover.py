@@ -10,6 +10,7 @@ import openpyxl
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyreadstat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,7 +51,7 @@ def test_study_writes_what_init_and_run_write(tmp_path):
     assert (saved / "report.xlsx").read_bytes() == (tmp_path / "results/report.xlsx").read_bytes()
     labels = pd.read_csv(saved / "runs/best/labels.csv").cluster.astype("Int64")
     for frame in (pd.read_csv(PENGUINS), pl.read_csv(PENGUINS, null_values=["NA", ""])):
-        assert study(frame, label="species", describe=["sex"], **QUICK).labels.equals(labels)
+        assert study(frame, label="species", describe=["sex"], **QUICK).labels.astype("Int64").equals(labels)
 
 
 def test_labels_and_assign_keep_the_frames_index_and_skip_no_row():
@@ -146,11 +147,22 @@ def test_the_workbook_has_every_column_by_named_and_weighted_cluster(tmp_path):
     assert [row[3] for row in sheets["Clusters"][1:]] == pytest.approx(list(totals / totals.sum()))
     for key, cells in {("a", "Mean"): frame.a, ("rating", "2"): frame.rating == 2}.items():
         assert rows[key][1:4] == pytest.approx(list((cells * frame.w).groupby(found.labels).sum() / totals))
-    assert rows["a", "Base"][:4] == [90, 45, 30, 15] and rows["a", "Mean"][4:6] == ["1", "2, 3"]
+    assert rows["a", "Base"][:4] == [90, 45, 30, 15] and rows["a", "Mean"][4:6] == [names[0], ", ".join(names[1:])]
     assert "p" in sheets["Described"][0] and "p" not in sheets["Profile"][0]
     assert "the fit itself is unweighted" in str(sheets["Notes"])
     book = openpyxl.load_workbook(tmp_path / "report.xlsx")
     assert not any(cell.data_type == "f" or cell.hyperlink for sheet in book for row in sheet for cell in row)
+
+
+def test_the_workbook_has_the_wording_and_every_answer_of_a_question(tmp_path):
+    frame = patients()[["a", "b", "c"]].assign(q=[1.0] + [2.0] * 44 + [3.0] * 45)
+    answers = {"q": {1: "Never", 2: "Sometimes", 3: "Often", 4: "Always"}}
+    pyreadstat.write_sav(frame, tmp_path / "t.sav", column_labels={"q": "Do you walk?"}, variable_value_labels=answers)
+    rows = sheets_of(study(tmp_path / "t.sav", method="ward", k=2, **QUICK).save(tmp_path / "r"))["Profile"]
+    block = [row for row in rows if row[0] == "q"]
+    assert (rows[0][-1], block[0][-1]) == ("Question", "Do you walk?")
+    shares = {"Never": 1 / 90, "Sometimes": 44 / 90, "Often": 0.5, "Always": 0}
+    assert {row[1]: row[2] for row in block[2:]} == pytest.approx(shares)
 
 
 def test_clustered_csv_keeps_the_users_cells_and_names(tmp_path):

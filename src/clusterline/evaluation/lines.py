@@ -66,8 +66,8 @@ def lines_of(table: Table, row_weights: np.ndarray | None = None, fewest: int = 
                 withheld[j] = fewest > 1 and counts[-1] < fewest
                 rare += [withheld[j]] * len(counts)
             else:
-                # A scale's answers are set beforehand, and name nobody.
-                rare += [count < fewest and not column.order for count in counts]
+                # The points of a scale name nobody.
+                rare += [count < fewest and column.categorical for count in counts]
         places.append(place)
         firsts.append(len(levels))
     return Lines(

@@ -151,7 +151,8 @@ def profile(lines: Lines, labels: np.ndarray) -> Profile:
     bases, weights, square_weights, totals, scatter = (by_column[:, lines.column, part] for part in range(5))
     sums = np.where(lines.is_mean, totals, sums)
     np.fmax(sums * (1 - ratio(sums, weights)), 0, where=~lines.is_mean, out=scatter)  # a share has its own
-    sizes, transformed = np.bincount(labels, minlength=1), lines.transformed and profile(lines.transformed, labels)
+    sizes = np.bincount(labels, minlength=1)
+    transformed = profile(lines.transformed, labels) if lines.transformed else None
     return Profile(lines, sizes, bases.astype(np.int64), weights, square_weights, sums, scatter, transformed)
 
 

@@ -30,7 +30,7 @@ class Look(NamedTuple):
 
 
 class Cell(NamedTuple):
-    value: str | float | bool | None
+    value: str | float | None
     look: Look = Look()
 
 
@@ -70,14 +70,12 @@ def _lay_out(page: Worksheet, sheet: Sheet) -> None:
         page.set_column(j, j, width)
 
 
-def _write(page: Worksheet, i: int, j: int, value: str | float | bool | None, style: Format) -> None:
+def _write(page: Worksheet, i: int, j: int, value: str | float | None, style: Format) -> None:
     if value is None or value == "":
         page.write_blank(i, j, None, style)
     elif isinstance(value, str):
         # XlsxWriter takes "<r>...</r>" for markup of its own.
         page.write_string(i, j, value + " " if value.endswith("</r>") else value, style)
-    elif isinstance(value, bool):
-        page.write_boolean(i, j, value, style)
     else:
         page.write_number(i, j, float(f"{value:.12g}"), style)  # as in the CSV files
 

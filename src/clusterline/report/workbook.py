@@ -56,8 +56,9 @@ def _by_cluster(name: str, one: Clustering, columns: Sequence[ColumnSummary]) ->
     clusters = [cluster for cluster in one.clusters if not cluster.small]  # the small ones come last
     worded, described = any(column.wording for column in columns), columns is one.described
     header = [Cell("Column"), Cell("Answer"), Cell("All rows", RIGHT), *(Cell(c.title, RIGHT) for c in clusters)]
-    widths = [min(max(12, *(len(column.name) + 4 for column in columns)), 36), 26, 12, *[13] * len(clusters)]
-    more = {"Higher in": 12, "Lower in": 12} | (TEST_HEADINGS if described else {"Explained": 12})
+    widths = [min(max(12, *(len(column.name) + 4 for column in columns)), 36), 30, 12, *[13] * len(clusters)]
+    more = dict.fromkeys(("Higher in", "Lower in"), 28 if one.clusters[0].name else 14)
+    more |= TEST_HEADINGS if described else {"Explained": 12}
     more |= {"Question": 70} if worded else {}
 
     def rows() -> Iterator[list[Cell]]:
@@ -93,7 +94,10 @@ def _marked(title: str, measure: Measure, numbers: str, clusters: list[Cluster])
         Cell(title, WRAPPED),
         Cell(measure.overall, Look(numbers)),
         *(Cell(value, Look(numbers, mark)) for _, value, mark in cells),
-        *(Cell(", ".join(str(c.number) for c, _, mark in cells if mark == side)) for side in (1, -1)),
+        *(
+            Cell(", ".join(c.name or str(c.number) for c, _, mark in cells if mark == side), WRAPPED)
+            for side in (1, -1)
+        ),
     ]
 
 
@@ -109,7 +113,7 @@ def _intervals(name: str, one: Clustering) -> Sheet:
                 numbers = [Cell(part[g], look) for part in (measure.values, measure.low, measure.high)]
                 if not cluster.small:
                     rows.append([*subject, Cell(cluster.title, WRAPPED), Cell(column.bases[g], Look(COUNT)), *numbers])
-    return Sheet(name, header, [24, 30, 22, 10, 16, 20, 20], rows)
+    return Sheet(name, header, [24, 30, 28, 10, 16, 20, 20], rows)
 
 
 def _test(column: ColumnSummary) -> list[Cell]:
@@ -131,16 +135,19 @@ def _number_format(mean: Measure) -> str:
 
 def _scores(study: StudyResult) -> Sheet:
     columns = {name: cells for name, cells in summary_table(study).items() if any(x is not None for x in cells)}
-    rows = [
-        [Cell(value, Look("#,##0.000") if isinstance(value, float) else Look()) for value in row]
-        for row in zip(*columns.values(), strict=True)
-    ]
+    rows = [[_score(value) for value in row] for row in zip(*columns.values(), strict=True)]
     header = [Cell(name, Look(right=not isinstance(cells[0], str))) for name, cells in columns.items()]
     widths = [
         max(len(name) + 4, *(len(value) + 4 if isinstance(value, str) else 13 for value in cells))
         for name, cells in columns.items()
     ]
     return Sheet("Scores", header, widths, rows, frozen_columns=1)
+
+
+def _score(value: str | float | bool | None) -> Cell:
+    if isinstance(value, bool):
+        return Cell("yes" if value else "no", RIGHT)
+    return Cell(value, Look("#,##0.000") if isinstance(value, float) else Look())
 
 
 def _notes(study: StudyResult) -> Sheet:
