@@ -9,6 +9,18 @@ entropy_cases:
   - {clusters: [1, 1, 1, 0, 0, 2, 2, 2], classes: [A, A, A, E, E, D, D, C]}
 
 datasets:
+  penguins:
+    path: data/penguins.csv
+    label: species
+    missing: fill
+    ignore: [year]
+    na_values: {sex: NA}
+    description: Palmer Station penguins (K. Gorman, Palmer Station LTER; Horst, Hill and Gorman, 2020).
+  votes:
+    path: data/votes.csv
+    label: party
+    missing: fill
+    description: 16 votes in the US House of Representatives, 1984 (J. Schlimmer, from the Congressional Quarterly Almanac).
   diabetes:
     path: data/diabetes.csv
     label: class
@@ -20,20 +32,11 @@ datasets:
     missing: fill
     scale: none
     synthetic: true
-  votes:
-    path: data/votes.csv
-    label: party
-    missing: fill
-    description: 16 votes in the US House of Representatives, 1984 (J. Schlimmer, from the Congressional Quarterly Almanac).
-  penguins:
-    path: data/penguins.csv
-    label: species
-    missing: fill
-    ignore: [year]
-    na_values: {sex: NA}
-    description: Palmer Station penguins (K. Gorman, Palmer Station LTER; Horst, Hill and Gorman, 2020).
 
 runs:
+  penguins_auto: {dataset: penguins, method: auto}
+  votes_auto: {dataset: votes, method: auto}
+
   means: {dataset: diabetes, method: kmeans, k: [5, 6, 9], nstart: 20, plot: [glucose, mass]}
   pam_a: {dataset: diabetes, method: pam, k: 6, weights: [1, 1, 1, 1, 1, 1, 1, 1], plot: [glucose, mass]}
   pam_b: {dataset: diabetes, method: pam, k: 6, weights: [0.2, 1, 0, 0, 0, 1, 0.2, 1], plot: [glucose, mass]}
