@@ -10,6 +10,7 @@ from clusterline.report.sheets import Cell, Look, Sheet, xlsx_bytes
 from clusterline.report.summary import summary_table
 
 COUNT, SHARE, SCORE = "#,##0", "0.0%", "0.00"
+CHANCE = '[<0.001]"<0.001";0.000'
 WRAPPED, RIGHT = Look(wrap=True), Look(right=True)
 LONGEST_PREFIX = 20  # of a dataset's name in a sheet's
 TEST_HEADINGS = {"Effect size": 13, "Measure": 14, "Test": 18, "p": 10, "Corrected p": 14}
@@ -119,7 +120,7 @@ def _intervals(name: str, one: Clustering) -> Sheet:
 def _test(column: ColumnSummary) -> list[Cell]:
     if not (found := column.comparison):
         return [Cell(None), Cell(None), Cell("not tested", Look(quiet=True)), Cell(None), Cell(None)]
-    chances = [Cell(p, Look("0.000" if p >= 0.001 else "0.0E+00")) for p in (found.p, found.corrected_p)]
+    chances = [Cell(p, Look(CHANCE)) for p in (found.p, found.corrected_p)]
     return [Cell(found.effect, Look(SCORE)), Cell(found.effect_name), Cell(found.test), *chances]
 
 
