@@ -399,6 +399,7 @@ rule plot_run:
         files=WORK / "figures/{run}.zip",
     log:
         LOGS / "plot_run/{run}.log",
+    priority: -1  # no long step waits for these, so they fill the idle cores at the end
     resources:
         mem_mb=needs.memory(),
     params:

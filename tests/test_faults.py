@@ -54,7 +54,7 @@ def test_after_kills_the_next_run_gives_the_same_tables(study, undisturbed, kill
     assert not list(study.rglob("*.draft"))
 
 
-@pytest.mark.parametrize("room", [16_000, 60_000])
+@pytest.mark.parametrize("room", [20_000, 60_000])
 def test_after_writes_fail_the_next_run_gives_the_same_tables(study, undisturbed, room):
     write_config(study, RUNS)
     limit = resource.RLIMIT_FSIZE, (room, room)

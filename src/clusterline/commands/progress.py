@@ -4,6 +4,7 @@ A warning or an error is held back only if it repeats what a failed job has expl
 """
 
 import logging
+import re
 import threading
 import time
 from typing import NamedTuple
@@ -59,6 +60,8 @@ class Progress(LogHandlerBase):
                     self._show(self.format(record))
         elif text.startswith("Nothing to be done"):
             self._show("Nothing to be done: the results are up to date.")
+        elif text.startswith("InputFunctionException") and (ours := re.search(r"InputError: (.*)", text)):
+            self._show(FAILURE + ours[1])
         elif facts.get("closing") or any(words in text for words in _ROUTINE):
             return
         elif record.levelno >= logging.WARNING or text.startswith(("Report created", "Terminating")):

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import threading
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NoReturn
@@ -25,10 +26,12 @@ def run(arguments: list[str]) -> NoReturn:
         arguments = slurm_options(arguments)
     try:
         snakemake([*options, *(word for word in arguments if word not in ("--full-log", "--slurm"))])
-    except SystemExit:
+    finally:
         if Ending.latest and Ending.latest.executed:
             _conclude(Ending.latest)
-        raise
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):  # Python would wait a second for the scheduler's last one
+                thread.cancel()
     sys.exit()
 
 

@@ -64,7 +64,8 @@ class Ending(logging.Handler):
                     [f"runs.{name}: {why}" for name in runs] if runs and "dataset" not in wildcards else [why]
                 )
         keeps_going = self.driver.workflow.execution_settings.keep_going
-        if keeps_going and failures and len(failures) < len(self.plan.runs):
+        passing = any(why.endswith("and run again.") for why in failures.values())  # as of a full disk
+        if keeps_going and not passing and 0 < len(failures) < len(self.plan.runs):
             self._finish_without(failures)
         self.errors = list(dict.fromkeys(self.errors))
         for error in self.errors:

@@ -82,9 +82,8 @@ def running(snakemake: Any) -> Iterator[Job]:
         with job.explaining():
             yield job
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-            job.tell(
-                f"done in {time.process_time():.2f} CPU s, with a peak of {peak:.0f} MB of the {snakemake.resources.mem_mb} declared"
-            )
+            memory = f"a peak of {peak:.0f} MB of the {snakemake.resources.mem_mb} declared"
+            job.tell(f"done in {time.process_time():.2f} CPU s, with {memory}")
     except ExplainedError:
         os._exit(EXPLAINED)
     os._exit(0)  # tearing down the interpreter would take a third of a small job's time
