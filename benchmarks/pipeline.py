@@ -19,6 +19,7 @@ from clusterline.settings.dataset import DatasetConfig
 from clusterline.table.reading import read_dataset
 
 CLUSTERLINE = (sys.executable, "-m", "clusterline")
+FIRST_RELEASE = "f03bcdc"
 NO_CHECKS = ("--config", "stability=0", "references=0", "folds=0")
 
 
@@ -127,6 +128,48 @@ def memory_used(folder: Path) -> float:
     return max((int(line[1]) + SNAKEMAKE_MB) / int(line[2]) for line in lines if line)
 
 
+def mixed_table(rows: int, width: int) -> pd.DataFrame:
+    """Five groups in `width` numbers and as many categories, with some blanks, an id and a label."""
+    rng = np.random.default_rng(rows)
+    groups = rng.integers(5, size=rows)
+    frame = frame_of(numbers(rng, groups, width, 4).round(3), categories(rng, groups, width, 6, 0.4))
+    frame.loc[rng.random(rows) < 0.02, ["x0", "c0"]] = None
+    return frame.assign(id=[f"p{i}" for i in range(rows)], label=groups)
+
+
+def wide_table(rows: int, columns: int) -> pd.DataFrame:
+    """Two groups, which differ in one column in twenty."""
+    values = np.random.default_rng(columns).normal(size=(rows, columns))
+    values[: rows // 2, ::20] += 1
+    return frame_of(values.round(3), None)
+
+
+def _init_and_run(frame: pd.DataFrame, **environment: str) -> tuple[float, float]:
+    """The seconds in all, and the megabytes of the largest process."""
+    with tempfile.TemporaryDirectory() as folder:
+        frame.to_csv(f"{folder}/t.csv", index=False)
+        options = {"cwd": folder, "env": os.environ | environment}
+        init, run = process(*CLUSTERLINE, "init", "t.csv", **options), process(*CLUSTERLINE, "run", **options)
+        return init[0] + run[0], max(init[1], run[1])
+
+
+def _within_2_gb(megabytes: float) -> str:
+    return f"largest job {megabytes:,.0f} MB (limit 2,000)" + (" **missed**" if megabytes > 2000 else "")
+
+
+def tall_and_wide() -> Iterator[Row]:
+    """The peer is the first release, from this clone's history. A small table first compiles the kernels of each."""
+    tall = mixed_table(1_000_000, 10)
+    with tempfile.TemporaryDirectory() as release:
+        process("git", "archive", f"--output={release}/code.tar", FIRST_RELEASE, cwd=ROOT)
+        process("tar", "xf", "code.tar", cwd=release)
+        theirs = [_init_and_run(table, PYTHONPATH=f"{release}/src")[0] for table in (tall[:20_000], tall)][-1]
+    ours, megabytes = [_init_and_run(table) for table in (tall[:20_000], tall)][-1]
+    yield Row("init and run, 1,000,000 x 20 mixed", "release 0.1", theirs, ours, 1, _within_2_gb(megabytes))
+    ours, megabytes = [_init_and_run(wide_table(200, columns)) for columns in (400, 20_000)][-1]
+    yield Row("init and run, 200 x 20,000", "a minute", 60, ours, 1, _within_2_gb(megabytes))
+
+
 def large() -> Iterator[list[str]]:
     """Mixed tables through init, run and assign, with each kind of step's total time."""
     yield [
@@ -144,13 +187,9 @@ def large() -> Iterator[list[str]]:
         "report",
     ]
     for rows, width in ((10_000, 10), (100_000, 10), (1_000_000, 10), (20_000, 150)):
-        rng = np.random.default_rng(rows)
-        groups = rng.integers(5, size=rows)
-        frame = frame_of(numbers(rng, groups, width, 4).round(3), categories(rng, groups, width, 6, 0.4))
-        frame.loc[rng.random(rows) < 0.02, ["x0", "c0"]] = None
         with tempfile.TemporaryDirectory() as folder:
-            frame.assign(id=[f"p{i}" for i in range(rows)], label=groups).to_csv(f"{folder}/t.csv", index=False)
-            commands = (["init", "t.csv"], ["run"], ["assign", "results/runs/prototypes-k5", "t.csv"])
+            mixed_table(rows, width).to_csv(f"{folder}/t.csv", index=False)
+            commands = (["init", "t.csv"], ["run"], ["assign", "results/runs/best", "t.csv"])
             init, run, assign = (process(*CLUSTERLINE, *command, cwd=folder) for command in commands)
             steps = [
                 sum(map(float, re.findall(rf"\] (?:{step}).*\(([\d.]+) s\)", run[2])))

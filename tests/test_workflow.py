@@ -1,14 +1,16 @@
 """The workflow as Snakemake's users meet it: targets by name, `include:`, and folders of earlier releases."""
 
+import inspect
 import io
 import re
 import subprocess
 import sys
 import zipfile
 
+import new_method
 import pandas as pd
 import pytest
-from support import ROOT, A, B, blocks, clusterline, rules_run, snakemake, write_config
+from support import ROOT, A, B, blocks, clusterline, copy_of_project, page_text, rules_run, snakemake, write_config
 
 from clusterline.commands import run
 
@@ -103,3 +105,37 @@ def test_default_resources_keep_slurms_time_limit(monkeypatch, given, expected):
     monkeypatch.setattr(run, "find_spec", bool)
     options = run.slurm_options(given)
     assert options[options.index("--default-resources") + 1 :] == expected
+
+
+def test_the_manual_shows_the_rule_graph(finished):
+    pam = {"method": "pam", "k": 2, "stability": 2, "folds": 2}
+    write_config(finished, {"a": A, "b": pam}, {"label": "species"})
+    files = ["results/datasets/t/features.csv", "results/runs/a/clusters.svg"]
+    graph = snakemake("all", *files, "--rulegraph", "--configfile", "config.yaml", cwd=finished).stdout
+    names = {n: re.sub(r"^(fit|export)_.*", r"\1_*", name) for n, name in re.findall(r'(\d+)\[label = "(\w+)', graph)}
+    edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", graph)}
+    (chart,) = blocks(ROOT / "docs/architecture.md", "mermaid")
+    drawn = {(a, b) for a, rest in re.findall(r"(\S+) --> (.*)", chart) for b in rest.split(" & ")}
+    assert drawn == {(a, b) for a, b in edges if b not in ("all", "list_files")}
+
+
+def test_a_method_added_by_the_manuals_recipe_reaches_the_report(study, tmp_path):
+    copy = tmp_path / "project"
+    environment, example = copy_of_project(copy), (ROOT / "tests/new_method.py").read_text()
+
+    def add(name, text):
+        with (copy / name).open("a") as file:
+            file.write(f"\n\n{text}\n")
+
+    add("src/clusterline/settings/runs.py", inspect.getsource(new_method.GaussianRun))
+    add("src/clusterline/clustering/gaussian.py", example)
+    record = 'Method("gaussian", "Gaussian mixture", runs.GaussianRun, "clusterline.clustering.gaussian")'
+    add("src/clusterline/clustering/methods.py", f'METHODS["gaussian"] = {record}')
+    rule = re.search(r"^rule fit_kmeans:\n(    .*\n)+", (ROOT / "Snakefile").read_text(), re.MULTILINE)[0]
+    add("Snakefile", rule.replace("kmeans", "gaussian"))
+    add("scripts/fit_gaussian.py", (ROOT / "scripts/fit_kmeans.py").read_text())
+    write_config(study, {"a": {"method": "gaussian", "k": 3}}, {"columns": ["bill_length_mm", "bill_depth_mm"]})
+    clusterline("run", cwd=study, env=environment)
+    placed = clusterline("assign", "results/runs/a", "table.csv", cwd=study, env=environment).stdout
+    assert pd.read_csv(io.StringIO(placed)).cluster.equals(pd.read_csv(study / "results/runs/a/labels.csv").cluster)
+    assert "Gaussian mixture" in page_text(study / "results")

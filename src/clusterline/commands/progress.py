@@ -1,4 +1,4 @@
-"""Progress in a line per step, as a logger plugin of Snakemake. Its own log still goes to its file.
+"""Progress in a line per step, for our logger plugin. Snakemake's log still goes to its file.
 
 A warning or an error is held back only if it repeats what a failed job has explained itself.
 """
@@ -7,9 +7,8 @@ import logging
 import re
 import threading
 import time
+from collections.abc import Callable
 from typing import NamedTuple
-
-from snakemake_interface_logger_plugins.base import LogHandlerBase
 
 from clusterline.commands.terminal import say
 from clusterline.pipeline.job import EXPLAINED, FAILURE, NOTE, ExplainedError, log_lines
@@ -31,19 +30,18 @@ class Running(NamedTuple):
     counted: bool
 
 
-class Progress(LogHandlerBase):
-    writes_to_stream = True
-    writes_to_file = has_filter = has_formatter = needs_rulegraph = False
-
-    def __post_init__(self) -> None:
+class Progress:
+    def __init__(self, format: Callable[[logging.LogRecord], str], dry_run: bool) -> None:
+        """`format` gives Snakemake's own words for a record."""
+        self.format, self.dry_run = format, dry_run
         self.running: dict[int, Running] = {}
         self.done = self.total = 0
         self.last_line = time.monotonic()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def emit(self, record: logging.LogRecord) -> None:
+    def follow(self, record: logging.LogRecord) -> None:
         facts, event, text = vars(record), str(getattr(record, "event", "")), record.getMessage()
-        if self.common_settings.dryrun:
+        if self.dry_run:
             say(self.format(record))
         elif event == "run_info" and facts.get("stats"):
             self.total = sum(count for rule, count in facts["stats"].items() if _is_step(rule))
