@@ -18,7 +18,7 @@ from clusterline.clustering.prototypes.encoding import fit_k_modes
 from clusterline.clustering.runs import fit_one
 from clusterline.distances.metric import Weights
 from clusterline.errors import InputError
-from clusterline.features.scaling import fit_scaling
+from clusterline.features.scaling import Scaling, fit_scaling
 from clusterline.settings import defaults
 from clusterline.table.arrays import Layout, as_matrix, column_types
 
@@ -103,14 +103,14 @@ class KPrototypes(ClusterMixin, BaseEstimator):
                 f'scale must be "zscore" or "none" and gamma from 0 to 1e10, not {self.scale!r} and {self.gamma!r}.'
             )
         data = _checked(self, X, reset=True)
-        self._layout = Layout.of(data, self.categorical, self.missing)
+        self._layout: Layout = Layout.of(data, self.categorical, self.missing)
         table = self._layout.table(data)
-        self._scaling = fit_scaling(table, self.scale, "skip" if self.missing == "skip" else "fill")
+        self._scaling: Scaling = fit_scaling(table, self.scale, "skip" if self.missing == "skip" else "fill")
         features = self._scaling.apply(table)
         answered = require_answers(answered_rows(features.values))
         settings = settings_for("kprototypes", nstart=self.n_init, gamma=self.gamma, weights=self.weights)
         features = features if answered.all() else features.take(answered)
-        self._model = fit_one(features, settings, int(self.n_clusters), _seed(self))
+        self._model: Model = fit_one(features, settings, int(self.n_clusters), _seed(self))
         self.labels_, self.cost_ = spread_labels(self._model.labels, answered) - 1, self._model.cost
         self.cluster_centers_ = self._layout.decode(self._scaling.undo(self._model.centres))
         return self

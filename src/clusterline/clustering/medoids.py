@@ -30,7 +30,7 @@ def swap(matrix: np.ndarray, medoids: np.ndarray) -> np.ndarray:
         medoids = np.sort(medoids)
         rows = np.delete(np.arange(len(matrix)), medoids)
         distances = np.vstack([matrix[medoids], np.full(len(matrix), np.inf)])
-        owners, (near, second) = distances.argmin(axis=0), np.partition(distances, 1, axis=0)[:2].copy()
+        owners, near, second = distances.argmin(axis=0), distances.min(axis=0), np.sort(distances, axis=0)[1]
         costs = _costs_after_swaps(matrix, rows, len(medoids), owners, near, second)
         if costs.size == 0 or costs.min() >= near.sum() * (1 - 2 * TOLERANCE):
             return medoids

@@ -113,6 +113,7 @@ def _fitted(
 
 def check_columns(features: Table, settings: RunConfig) -> None:
     """Refuse columns of a type that the method, or the metric that was asked for, cannot compare."""
+    metric: str | None
     if isinstance(settings, MetricRun):
         metric, subject, other = settings.metric, f"metric {settings.metric}", "metric: gower"
     else:

@@ -31,7 +31,7 @@ class SavedModel:
 def model_files(model: SavedModel) -> dict[str, bytes]:
     rule, arrays = flatten(model.rule.saved())
     buffer = io.BytesIO()
-    np.savez(buffer, **arrays)
+    np.savez(buffer, **arrays)  # type: ignore[arg-type]
     facts = {
         "format_version": FORMAT_VERSION,
         "method": model.method,

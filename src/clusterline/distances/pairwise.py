@@ -83,7 +83,7 @@ def _scale_up(
 ) -> None:
     if shares is None:
         return
-    shared = _scratch()  # type: ignore[call-arg]
+    shared: Any = _scratch()  # type: ignore[call-arg]
     for done in range(0, count, CHUNK):
         size, first, total = min(CHUNK, count - done), np.uint64(start + done), 0.0
         for i in range(size):

@@ -92,7 +92,13 @@ def column_names(data: Any) -> list[str]:
 
 
 def columns_of(data: Any) -> list[Any]:
-    return [column for _, column in data.items()] if hasattr(data, "iloc") else list(data.T)
+    if not hasattr(data, "iloc"):
+        return list(data.T)
+    # A Series per column is slow on wide frames, and plain numbers need none.
+    first, *others = set(data.dtypes)
+    if not others and isinstance(first, np.dtype) and first.kind in "iuf":
+        return list(data.to_numpy().T)
+    return [column for _, column in data.items()]
 
 
 def column_types(data: Any) -> list[str | None]:
@@ -103,6 +109,8 @@ def column_types(data: Any) -> list[str | None]:
 def _column_type(column: Any) -> str | None:
     if column.dtype.kind in "biu":
         return FLAGS if column.dtype.kind == "b" else NUMBERS
+    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+        return None if np.isnan(column).all() else NUMBERS
     import pandas as pd
 
     known = ~np.asarray(pd.isna(column))
@@ -174,6 +182,8 @@ def decode(values: np.ndarray, levels: list[np.ndarray | None]) -> np.ndarray:
 
 
 def _numbers(column: Any, name: str) -> np.ndarray:
+    if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
+        return column
     import pandas as pd
 
     if column.dtype.kind == "c":

@@ -30,7 +30,7 @@ def fit_prototypes(
     for j, values in levels.items():
         anchors[:, j] = values[codes[:, j].astype(int)]
     model = centre_model(groups, anchors, distance, cost, "core" if blocks.levels.all() else "prototype")
-    for j in np.flatnonzero(blank):
+    for j in np.flatnonzero(blank).tolist():
         answers = np.bincount(model.labels, ~np.isnan(features.values[:, j]))[1:]
         model.centres[answers == 0, j] = np.nan
     return model

@@ -75,13 +75,13 @@ def _count_mismatches(centre: np.ndarray, block: np.ndarray, out: np.ndarray) ->
 
 
 @helper
-def _place_block(block: np.ndarray, terms: Terms | None, work: Work) -> None:
+def _place_block(block: np.ndarray, rows: int, terms: Terms | None, work: Work) -> None:
     for centre in range(len(work.centres)):
         if terms is None:
             _count_mismatches(work.centres[centre], block, work.sums)
         else:
-            add_terms(work.centres[centre], block, np.int64(0), np.int64(BLOCK), terms, work.sums)
-        keep_nearer(work.sums, np.int64(BLOCK), centre, work.best, work.which)
+            add_terms(work.centres[centre], block, np.int64(0), rows, terms, work.sums)
+        keep_nearer(work.sums, np.int64(BLOCK) if terms is None else rows, centre, work.best, work.which)
 
 
 @helper
@@ -158,11 +158,11 @@ def _refine(
         cost, farthest, far, home = 0.0, 0, 0.0, 0
         for b in range(len(blocks.cells)):
             labels = work.labels[b * BLOCK : (b + 1) * BLOCK]
-            _place_block(blocks.cells[b], terms, work)
+            _place_block(blocks.cells[b], len(labels), terms, work)
             if empty >= 0:
                 for i in range(len(labels)):
                     if work.best[i] > far and _differs(blocks, b * BLOCK + i, terms, work.centres[work.which[i]]):
-                        farthest, far, home = b * BLOCK + i, work.best[i], np.int64(work.which[i])
+                        farthest, far, home = b * BLOCK + i, work.best[i], int(work.which[i])
                 continue
             part = 0
             for i in range(len(labels)):

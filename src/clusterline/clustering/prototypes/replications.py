@@ -51,7 +51,7 @@ def cheapest(
         raise NoClusteringError(
             f"k is {k}, but the rows do not differ enough for so many clusters. Choose a smaller k."
         )
-    for j in np.flatnonzero(blocks.blank & (blocks.levels > 0)):
+    for j in np.flatnonzero(blocks.blank & (blocks.levels > 0)).tolist():
         cost -= terms.weights[j] * np.count_nonzero(blocks.column(j) == blocks.levels[j] - 1)
     return max(cost, 0.0), labels, centres
 
