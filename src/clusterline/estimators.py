@@ -49,9 +49,9 @@ class KModes(ClusterMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        data = _checked(self, X, reset=True)
+        data = checked_rows(self, X, reset=True)
         self._model, encoded = fit_k_modes(
-            data, self.n_clusters, self.n_init, self.epsilon, _seed(self), self.init, self.weights, self.missing
+            data, self.n_clusters, self.n_init, self.epsilon, seed_of(self), self.init, self.weights, self.missing
         )
         self._layout = Layout(list(encoded.levels), column_types(data), self.missing)
         self.labels_, self.cost_ = self._model.labels - 1, self._model.cost
@@ -61,10 +61,10 @@ class KModes(ClusterMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """Each row's nearest centre. A value not seen in `fit` matches no centre."""
         check_is_fitted(self)
-        return _placed(self._model, self._layout.table(_checked(self, X, reset=False)).values)
+        return _placed(self._model, self._layout.table(checked_rows(self, X, reset=False)).values)
 
     def __sklearn_tags__(self) -> Tags:
-        return _any_cells(super().__sklearn_tags__())
+        return any_cells(super().__sklearn_tags__())
 
 
 class KPrototypes(ClusterMixin, BaseEstimator):
@@ -102,7 +102,7 @@ class KPrototypes(ClusterMixin, BaseEstimator):
             raise InputError(
                 f'scale must be "zscore" or "none" and gamma from 0 to 1e10, not {self.scale!r} and {self.gamma!r}.'
             )
-        data = _checked(self, X, reset=True)
+        data = checked_rows(self, X, reset=True)
         self._layout: Layout = Layout.of(data, self.categorical, self.missing)
         table = self._layout.table(data)
         self._scaling: Scaling = fit_scaling(table, self.scale, "skip" if self.missing == "skip" else "fill")
@@ -110,7 +110,7 @@ class KPrototypes(ClusterMixin, BaseEstimator):
         answered = require_answers(answered_rows(features.values))
         settings = settings_for("kprototypes", nstart=self.n_init, gamma=self.gamma, weights=self.weights)
         features = features if answered.all() else features.take(answered)
-        self._model: Model = fit_one(features, settings, int(self.n_clusters), _seed(self))
+        self._model: Model = fit_one(features, settings, int(self.n_clusters), seed_of(self))
         self.labels_, self.cost_ = spread_labels(self._model.labels, answered) - 1, self._model.cost
         self.cluster_centers_ = self._layout.decode(self._scaling.undo(self._model.centres))
         return self
@@ -118,18 +118,18 @@ class KPrototypes(ClusterMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """Each row's nearest centre, with the scaling and fill values of `fit`."""
         check_is_fitted(self)
-        table = self._layout.table(_checked(self, X, reset=False))
+        table = self._layout.table(checked_rows(self, X, reset=False))
         return _placed(self._model, self._scaling.apply(table).values)
 
     def __sklearn_tags__(self) -> Tags:
-        return _any_cells(super().__sklearn_tags__())
+        return any_cells(super().__sklearn_tags__())
 
 
 def _placed(model: Model, rows: np.ndarray) -> np.ndarray:
     return np.where(answered_rows(rows), model.assign(rows), 0) - 1
 
 
-def _checked(estimator: KModes | KPrototypes, X: Any, reset: bool) -> Any:
+def checked_rows(estimator: Any, X: Any, reset: bool) -> Any:
     require_count(n_clusters=estimator.n_clusters, n_init=estimator.n_init)
     data = checked_matrix(estimator, X, reset)
     if reset and len(data) < estimator.n_clusters:
@@ -148,10 +148,10 @@ def _is_rows(X: Any) -> bool:
     return isinstance(X, list) and len(X) > 0 and np.ndim(X[0]) == 1
 
 
-def _seed(estimator: KModes | KPrototypes) -> int:
+def seed_of(estimator: Any) -> int:
     return int(check_random_state(estimator.random_state).randint(2**31))
 
 
-def _any_cells(tags: Tags) -> Tags:
+def any_cells(tags: Tags) -> Tags:
     tags.input_tags.allow_nan = tags.input_tags.string = True
     return tags

@@ -121,11 +121,11 @@ def _recompute_centres(blocks: Blocks, work: Work) -> None:
                 if work.sizes[centre] > tally[1]:
                     work.centres[centre, j] = tally[0] / (work.sizes[centre] - tally[1])
                 continue
-            mode = 0
+            mode, most = work.centres[centre, j], 0
             for code in range(blocks.levels[j] - blocks.blank[j]):
-                mode = code if tally[code] > tally[mode] else mode
-            if tally[mode] > 0:
-                work.centres[centre, j] = mode
+                if tally[code] > most:
+                    mode, most = code, tally[code]
+            work.centres[centre, j] = mode
 
 
 @helper
@@ -160,7 +160,10 @@ def _refine(
             labels = work.labels[b * BLOCK : (b + 1) * BLOCK]
             _place_block(blocks.cells[b], len(labels), terms, work)
             if empty >= 0:
+                worst = work.best[0]
                 for i in range(len(labels)):
+                    worst = max(worst, work.best[i])
+                for i in range(len(labels) if worst > far else 0):
                     if work.best[i] > far and _differs(blocks, b * BLOCK + i, terms, work.centres[work.which[i]]):
                         farthest, far, home = b * BLOCK + i, work.best[i], int(work.which[i])
                 continue
