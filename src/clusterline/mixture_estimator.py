@@ -15,7 +15,7 @@ from clusterline.clustering.mixture import fit_table
 from clusterline.clustering.model import number_clusters
 from clusterline.distances.metric import Weights
 from clusterline.errors import InputError, suggestion
-from clusterline.estimators import _any_cells, _checked, _seed
+from clusterline.estimators import any_cells, checked_rows, seed_of
 from clusterline.settings import defaults
 from clusterline.table.arrays import Layout
 from clusterline.table.table import Table
@@ -59,12 +59,12 @@ class Mixture(ClusterMixin, BaseEstimator):
             raise InputError(
                 f'covariance cannot be "{self.covariance}". {suggestion(self.covariance, ["auto", *KINDS])}'
             )
-        data = _checked(self, X, reset=True)
+        data = checked_rows(self, X, reset=True)
         self._layout = Layout.of(data, self.categorical)
         table = self._layout.table(data)
         answered = require_answers(answered_rows(table.values))
         table = table if answered.all() else table.take(answered)
-        found = fit_table(table, self.weights, int(self.n_clusters), self.covariance, int(self.n_init), _seed(self))
+        found = fit_table(table, self.weights, int(self.n_clusters), self.covariance, int(self.n_init), seed_of(self))
         labels, self._numbers = number_clusters(found.labels, int(self.n_clusters))
         self._coding, self._classes = found.coding, found.classes
         self.labels_ = spread_labels(labels, answered) - 1
@@ -100,11 +100,11 @@ class Mixture(ClusterMixin, BaseEstimator):
         return 2 * self.n_parameters_ - 2 * float(self._likelihoods(X).sum())
 
     def __sklearn_tags__(self) -> Tags:
-        return _any_cells(super().__sklearn_tags__())
+        return any_cells(super().__sklearn_tags__())
 
     def _place(self, X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         check_is_fitted(self)
-        values = self._layout.table(_checked(self, X, reset=False)).values
+        values = self._layout.table(checked_rows(self, X, reset=False)).values
         return *place(self._coding, self._classes, values), answered_rows(values)
 
     def _likelihoods(self, X: Any) -> np.ndarray:
