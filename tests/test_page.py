@@ -84,7 +84,7 @@ def test_the_charts_hold_the_weighted_figures():
     def weighted(cells):
         return [np.average(cells[group == g], weights=frame.w[group == g]) for g in (0, 1)]
 
-    line = next(row for row in page.select(".profile tr") if row.th.text.strip() == "x1")
+    line = next(row for row in page.select("#findings .profile tr") if row.th.text.strip() == "x1")
     assert [float(cell.span.text) for cell in line.select("td[style]")] == pytest.approx(weighted(frame.x1), abs=0.5)
     assert [bar["style"].startswith("left:50.0%") for bar in line.select("i")] == [False, True]
     assert [cell.text for cell in page.select(".intervals td > b")] == [

@@ -58,6 +58,11 @@ def test_a_traits_figures_have_the_digits_that_show_the_difference(pair, expecte
     assert findings.trait_figures(trait) == expected
 
 
+def test_a_spread_is_not_passed_off_as_a_mean():
+    trait = Trait(column="x", kind="number", level=None, value=2.4, rest=0.7, effect=1, phrase="", of_spread=True)
+    assert findings.trait_figures(trait) == "standard deviation 2.40 vs 0.70"
+
+
 @quick
 @given(st.floats(-1e100, 1e100), st.floats(-1e100, 1e100))
 def test_amounts_that_differ_are_written_differently_and_briefly(a, b):
@@ -104,7 +109,8 @@ def test_81_against_25_percent_is_a_strong_difference_whatever_the_sizes(bases):
         ([10, 80], (1000, 1000), 'differs strongly between the clusters: the share of "dead" is 8% in cluster 2'),
         ([300, 560], (1000, 1000), "differs moderately"),
         ([5000, 5300], (10_000, 10_000), "differs a little"),
-        ([50, 53], (100, 100), "shows no clear difference"),
+        ([50, 53], (100, 100), "shows no clear difference between the clusters."),
+        ([0, 6, *[3] * 18], (60,) * 20, "shows no clear difference between the clusters."),
         ([2, 4], (8, 5), "80% in cluster 2, against 25% in cluster 1, but with so few rows that could be chance."),
         ([4000, 5000, 4], (10_000, 10_000, 5), "is 50% in cluster 2, against 40% in cluster 1."),
     ],
@@ -228,6 +234,14 @@ def test_a_methods_own_carrying_columns_come_before_the_general_rule():
     named = made.clustering(profile=profile, details=Details(carrying=["x"]))
     assert findings.carrying(named, 3) == "1 of the 3 columns carries the groups: x."
     assert findings.carrying(made.clustering(profile=profile[2:]), 1).startswith("No single column")
+
+
+def test_clusters_under_the_stability_thresholds_are_marked():
+    one = made.clustering((40, 30, 20, 10), stability=[0.75, 0.749, 0.499, None])
+    assert [findings.doubt(cluster) for cluster in one.clusters] == ["", "less stable", "fragile", ""]
+    assert [words.rounded_down(cluster.stability) for cluster in one.clusters[:2]] == ["0.75", "0.74"]
+    assert findings.doubts_explained(one).endswith("comes back only in part and a fragile cluster dissolves.")
+    assert findings.doubts_explained(made.clustering(stability=[0.9, 0.8])) == ""
 
 
 def test_weights_blanks_and_rows_left_out_are_told():

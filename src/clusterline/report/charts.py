@@ -67,7 +67,8 @@ def profile_lines(one: Clustering) -> list[ProfileLine]:
 def common_scale(columns: list[ColumnSummary]) -> str:
     """If all the ratings in words are on one scale, it is told once and not on every line."""
     scales = {scale_words(column) for column in columns if column.order}
-    return scales.pop() if len(scales) == 1 and all(column.order or not column.mean for column in columns) else ""
+    has_other_ratings = any(column.kind == "number" and column.levels for column in columns)
+    return scales.pop() if len(scales) == 1 and not has_other_ratings else ""
 
 
 def _profile_line(

@@ -69,7 +69,8 @@ def trait_figures(trait: Trait) -> str:
         return f"{percent(trait.value)} vs {percent(trait.rest)}"
     is_clear_rating = trait.kind == "ordinal" and abs(trait.value - trait.rest) > 0.2
     spec = ".1f" if is_clear_rating else amount_format([trait.value, trait.rest])
-    return f"{trait.value:{spec}} vs {trait.rest:{spec}}"
+    figures = f"{trait.value:{spec}} vs {trait.rest:{spec}}"
+    return f"standard deviation {figures}" if trait.of_spread else figures
 
 
 def wordings(one: Clustering) -> dict[str, str]:

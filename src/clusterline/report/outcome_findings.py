@@ -81,8 +81,9 @@ def difference(column: ColumnSummary, one: Clustering) -> str:
     if differs(column):
         ending = f": {figures}." if figures else "."
         return f"differs {GRADES[strength(column, one)]} between the clusters{ending}"
-    if contrast and contrast.gap >= LIMITS["gap"][0]:
-        return f"may differ between the clusters: {figures}, but with so few rows that could be chance."
+    # Among many clusters and answers some pair is far apart by chance, so only the effect size earns a mention.
+    if figures and column.comparison.effect >= LIMITS[column.comparison.effect_name][0]:
+        return f"shows no clear difference between the clusters: {figures}, but with so few rows that could be chance."
     return "shows no clear difference between the clusters."
 
 
