@@ -18,7 +18,7 @@ Lines = dict[str, list[float | None]]
 
 
 def sweep_figure(clusterings: list[Clustering], pick: Clustering) -> Figure:
-    panels = _panels(clusterings)
+    panels, ks = _panels(clusterings), [one.k or one.count for one in clusterings]
     rows = math.ceil(len(panels) / 2)
     height = rows * PANEL_HEIGHT
     figure = Figure((WIDTH, height))
@@ -29,8 +29,8 @@ def sweep_figure(clusterings: list[Clustering], pick: Clustering) -> Figure:
         axes = figure.add_subplot(grid[place])
         axes.axvline(pick.k or pick.count, color=COLOURS[1], lw=6, alpha=0.3)
         for (label, values), (colour, marker) in zip(lines.items(), LOOKS, strict=False):
-            line = {"color": "#777777", "ls": "--"} if label == CHANCE else {"color": colour, "marker": marker}
-            axes.plot([one.k or one.count for one in clusterings], np.array(values, float), label=label, ms=3.5, **line)
+            colour, style = ("#777777", "--") if label == CHANCE else (colour, f"{marker}-")
+            axes.plot(ks, np.array(values, float), style, color=colour, label=label, ms=3.5)
         axes.set_title(title, size=9)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from clusterline.errors import counted
-from clusterline.evaluation.scores import ClassScores, Clustering, LabelFacts
+from clusterline.evaluation.scores import ClassScores, Clustering, LabelFacts, Usefulness
 from clusterline.report.results import DatasetResult, RunResult
 from clusterline.report.run_findings import explained, helps, separation
 from clusterline.report.words import exact, fixed, joined, percent, sentences
@@ -185,8 +185,12 @@ def _richest(dataset: DatasetResult, label: LabelFacts) -> str:
     )
 
 
+def _cross_validated(dataset: DatasetResult) -> dict[str, Usefulness]:
+    return {run.name: run.usefulness for run in dataset.clustered if run.usefulness}
+
+
 def difficulty(dataset: DatasetResult) -> str:
-    if not (tested := {run.name: run.usefulness for run in dataset.clustered if run.usefulness}):
+    if not (tested := _cross_validated(dataset)):
         return ""
     name = max(sorted(tested), key=lambda name: tested[name].cluster_majority.mean)
     guess, vote, plain = tested[name].majority.mean, tested[name].cluster_majority.mean, tested[name].classifier.mean
@@ -200,7 +204,7 @@ def difficulty(dataset: DatasetResult) -> str:
 
 
 def classifier_gain(dataset: DatasetResult) -> str:
-    if not (tested := {run.name: run.usefulness for run in dataset.clustered if run.usefulness}):
+    if not (tested := _cross_validated(dataset)):
         return ""
     if not (useful := sorted(name for name, result in tested.items() if helps(result))):
         accuracy = percent(tested[min(tested)].classifier.mean, 1)
