@@ -80,6 +80,10 @@ def test_an_interval_has_no_dash_beside_a_minus_sign():
     assert [words.span("4%", "9%"), words.span("-2", "3")] == ["4\N{EN DASH}9%", "-2 to 3"]
 
 
+def test_an_interval_near_none_or_all_is_one_figure():
+    assert [words.span("0%", "<1%"), words.span("<1%", "<1%"), words.span(">99%", "100%")] == ["<1%", "<1%", ">99%"]
+
+
 def test_long_lists_are_cut_short():
     assert [words.joined("abcd"[:count], 3) for count in range(5)] == [
         "",

@@ -67,6 +67,8 @@ def _exponent(value: float) -> int:
 
 def span(low: str, high: str) -> str:
     """With a dash, unless that could be taken for a minus sign."""
+    if high.startswith("<") or low.startswith(">"):  # the whole interval lies under 1%, or over 99%
+        return high if high.startswith("<") else low
     if "-" in low + high:
         return f"{low} to {high}"
     return f"{low.removesuffix('%')}\N{EN DASH}{high}"
