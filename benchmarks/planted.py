@@ -25,11 +25,16 @@ def frame_of(values: np.ndarray | None, codes: np.ndarray | None) -> pd.DataFram
     return pd.concat(parts, axis=1)
 
 
+def planted_groups(seed: int, rng: np.random.Generator | None = None) -> np.ndarray:
+    """Each row's group in the table that `planted` draws for this seed."""
+    rng, k = rng or np.random.default_rng(seed), 3 + seed // 3 % 6
+    return rng.choice(k, rng.integers(300, 900), p=rng.dirichlet(np.full(k, 8)))
+
+
 def planted(seed: int) -> tuple[str, pd.DataFrame, int]:
     """A method that suits the table, the table, and its true k, from 3 to 8. Sizes are uneven."""
     rng = np.random.default_rng(seed)
-    method, k = ("kmeans", "kmodes", "kprototypes")[seed % 3], 3 + seed // 3 % 6
-    groups = rng.choice(k, rng.integers(300, 900), p=rng.dirichlet(np.full(k, 8)))
+    method, groups = ("kmeans", "kmodes", "kprototypes")[seed % 3], planted_groups(seed, rng)
     values = numbers(rng, groups, rng.integers(2, 9), rng.uniform(5, 8))
     codes = categories(
         rng,
@@ -38,7 +43,11 @@ def planted(seed: int) -> tuple[str, pd.DataFrame, int]:
         rng.integers(3, 6),
         rng.uniform(0.1, 0.3),
     )
-    return method, frame_of(None if method == "kmodes" else values, None if method == "kmeans" else codes), k
+    return (
+        method,
+        frame_of(None if method == "kmodes" else values, None if method == "kmeans" else codes),
+        groups.max() + 1,
+    )
 
 
 STRUCTURELESS = ("gaussian", "correlated", "uniform", "skewed", "ratings", "categories", "mixed")

@@ -1,97 +1,78 @@
-"""How often the heuristics are right: the recommended k, the structure test, and the search without labels."""
+"""How often the heuristics are right: the verdict, the number of clusters, and the methods for winding shapes."""
 
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from planted import STRUCTURELESS, planted, structureless
+import pandas as pd
+from answers import Answer, answer
+from planted import STRUCTURELESS, planted, planted_groups, structureless
 from shapes import HELD_OUT, TUNING, shape_tables
 from sklearn.metrics import adjusted_rand_score
+from surveys import WITH_GROUPS, WITHOUT_GROUPS
 
-from clusterline import InputError, dbscan, search_dbscan
-from clusterline.clustering.model import Model
-from clusterline.distances.metric import make_distance
-from clusterline.evaluation.choosing import recommend
-from clusterline.evaluation.refitting import Refitter
-from clusterline.evaluation.silhouette import silhouette
-from clusterline.evaluation.structure import compare_with_references, structureless_like
-from clusterline.features.scaling import fit_scaling
-from clusterline.table.arrays import as_table, find_levels
-from clusterline.table.table import Table
+from clusterline import InputError, search_dbscan, study
 
-KS = range(2, 11)
+SEEDS = range(2000, 2010)  # none was used in choosing a rule
 
 
-def prepared(data: Any) -> Table:
-    table = as_table(data, find_levels(data))
-    return fit_scaling(table, "zscore").apply(table)
+def with_groups(seeds: range) -> Iterator[tuple[str, pd.DataFrame, np.ndarray]]:
+    for seed in seeds:
+        for kind in WITH_GROUPS:
+            yield kind.__name__, *kind(np.random.default_rng(seed))
+        for own in range(3 * seed, 3 * seed + 3):
+            yield "planted", planted(own)[1], planted_groups(own)
 
 
-def recommended(method: str, features: Table, use_cost: bool = True) -> tuple[Model, Refitter]:
-    refits = [Refitter({"method": method, "k": k, "nstart": 10}) for k in KS]
-    models = [refit(features, 0) for refit in refits]
-    scores = [silhouette(features.values, model.labels, model.distance, 10_000, 0)[0] for model in models]
-    best = recommend(KS, scores, [model.cost for model in models])[0] if use_cost else int(np.argmax(scores))
-    return models[best], refits[best]
+def without_groups(seeds: range) -> Iterator[tuple[str, pd.DataFrame]]:
+    for seed in seeds:
+        yield from ((kind.__name__, kind(np.random.default_rng(seed))[0]) for kind in WITHOUT_GROUPS)
+        yield from ((kind, structureless(kind, seed)[1]) for kind in STRUCTURELESS)
 
 
-def structure_found(method: str, data: Any) -> bool:
-    features, refit = prepared(data), Refitter({"method": method})
-    model, refit = (refit(features, 0), refit) if method == "dbscan_search" else recommended(method, features)
-    source = model and structureless_like(features, model.distance, 0)
-    return bool(model and compare_with_references(features, model, source, refit, 5, 0)["found"])
-
-
-def search_scores(families: list, seeds: range, rule: str = "persistence") -> list[float]:
+def search_scores(families: list, seeds: range) -> list[float]:
     """The adjusted Rand index over all rows, with noise and outliers each as a group of their own."""
     scores = []
     for _, X, classes in shape_tables(families, seeds):
         try:
-            found = search_dbscan(X)
+            scores.append(adjusted_rand_score(classes, search_dbscan(X).labels))
         except InputError:
             scores.append(0.0)
-            continue
-        scores.append(
-            adjusted_rand_score(classes, found.labels if rule == "persistence" else _other_rule(X, found.table, rule))
-        )
     return scores
 
 
-def _other_rule(X: np.ndarray, seen: Any, rule: str) -> np.ndarray:
-    allowed = seen[seen.allowed]
-    if rule == "longest-lived cluster count":
-        longest = max((part for _, part in allowed.groupby(["min_points", "clusters"])), key=len)
-        return dbscan(X, longest.eps.median(), int(longest.min_points.iloc[0]))
-    tried = [
-        dbscan(X, row.eps, row.min_points) for row in allowed.sample(min(25, len(allowed)), random_state=0).itertuples()
-    ]
-    distance = make_distance("euclidean", as_table(X, find_levels(X)))
-    return max(tried, key=lambda labels: np.nan_to_num(silhouette(X, labels, distance, 1000, 0)[0], nan=-1))
+def _sweep(method: str, frame: pd.DataFrame, **checks: Any) -> pd.Series:
+    summary = study(frame, method=method, k=range(2, 11), **checks).summary
+    return summary[summary.recommended].iloc[0]
 
 
-def measure() -> list[tuple[str, str]]:
-    """None of these seeds was used in choosing the rules."""
+def _tally(results: list[tuple[str, bool]], listed: bool) -> str:
+    """How many are true, and the kinds of those that are `listed`."""
+    kinds = Counter(kind.replace("_", " ") for kind, result in results if result == listed)
+    named = ", ".join(f"{kind} {count}" for kind, count in kinds.items())
+    remark = f" ({'' if listed else 'not: '}{named})" if kinds else ""
+    return f"{sum(result for _, result in results)} of {len(results)}{remark}"
+
+
+def _reaching(scores: list[float]) -> str:
+    return f"{sum(score >= 0.9 for score in scores)} of {len(scores)} (mean {np.mean(scores):.2f})"
+
+
+def measure() -> Iterator[tuple[str, str]]:
+    found: list[tuple[str, Answer, np.ndarray]] = [(kind, answer(X), groups) for kind, X, groups in with_groups(SEEDS)]
+    yield "`auto`, with groups: `natural`", _tally([(kind, one.word == "natural") for kind, one, _ in found], False)
+    yield "`auto`, with groups: ARI of 0.8", _tally([(kind, one.ari(y) >= 0.8) for kind, one, y in found], False)
+    claims = [(kind, answer(frame).word == "natural") for kind, frame in without_groups(SEEDS)]
+    yield "`auto`, without groups: `natural`", _tally(claims, True)
+    shapes = [answer(X, checks=False).ari(y) for _, X, y in shape_tables(TUNING + HELD_OUT, range(100, 102))]
+    yield "`auto`, shapes: ARI of 0.9", _reaching(shapes)
     cases = [planted(seed) for seed in range(2000, 2090)]
-    rows = []
-    for title, use_cost in (("recommended k is right", True), ("silhouette alone would be right", False)):
-        right = sum(recommended(method, prepared(frame), use_cost)[1].settings["k"] == k for method, frame, k in cases)
-        rows.append((f"planted clusters: {title}", f"{right} of {len(cases)}"))
-    rows.append(
-        (
-            "planted clusters: structure is found",
-            f"{sum(structure_found(*case[:2]) for case in cases)} of {len(cases)}",
-        )
-    )
-    empty = [structureless(kind, seed) for kind in STRUCTURELESS for seed in range(2000, 2015)]
-    for title, method in (("a sweep of k", None), ("the search", "dbscan_search")):
-        claims = sum(structure_found(method or own, frame) for own, frame in empty)
-        rows.append((f"structureless tables: {title} claims structure", f"{claims} of {len(empty)}"))
-    for rule in ("persistence", "longest-lived cluster count", "best silhouette"):
-        for title, families in (("tuning", TUNING), ("held-out", HELD_OUT)):
-            scores = np.array(search_scores(families, range(100, 104), rule))
-            rows.append(
-                (
-                    f"{title} shapes reach ARI 0.9 by {rule}",
-                    f"{(scores >= 0.9).sum()} of {len(scores)} (mean {scores.mean():.2f})",
-                )
-            )
-    return rows
+    right = [(method, _sweep(method, X, stability=0, references=0).clusters == k) for method, X, k in cases]
+    yield "a sweep of k, planted: the recommended k is right", _tally(right, False)
+    natural = [(method, _sweep(method, frame).verdict == "natural") for method, frame, _ in cases[:30]]
+    yield "a sweep of k, planted: `natural`", _tally(natural, False)
+    empty = [(kind, *structureless(kind, seed)) for kind in STRUCTURELESS for seed in SEEDS]
+    claims = [(kind, _sweep(method, frame).verdict == "natural") for kind, method, frame in empty]
+    yield "a sweep of k, without groups: `natural`", _tally(claims, True)
+    yield "the search without labels, held-out shapes: ARI of 0.9", _reaching(search_scores(HELD_OUT, range(100, 104)))

@@ -99,7 +99,9 @@ def behind_size(rng: Generator) -> Drawn:
     """Measurements that all grow with size, in groups that differ only in shape."""
     groups = _groups(rng)
     shapes = numbers(rng, groups, 5, 6)
-    return frame_of(50 + shapes - shapes.mean(axis=1, keepdims=True) + rng.normal(0, 15, (len(groups), 1)), None), groups
+    return frame_of(
+        50 + shapes - shapes.mean(axis=1, keepdims=True) + rng.normal(0, 15, (len(groups), 1)), None
+    ), groups
 
 
 def one_trait_ratings(rng: Generator) -> Drawn:

@@ -14,6 +14,7 @@ from clusterline.distances.partitions import adjusted_rand
 LEVELLING = 0.3
 # A merit that is lower by this much makes a k e times less likely to be the right one.
 DOUBT = 0.05
+SUPPORT = 0.1
 # The mixture alone is believed only if its smallest class has this share of the mean size.
 FAIR_SHARE = 0.3
 
@@ -23,11 +24,11 @@ class Merit:
     silhouette: float
     agreement: float  # the methods' mean adjusted Rand index with their consensus
     balance: float  # the entropy of the sizes, over that of equal sizes
-    excess: float  # the log of how many times k exceeds the latent class model's best by BIC; else 0
+    support: float  # from the latent class models' BIC: a little for its best k, and against any more
 
     @property
     def total(self) -> float:
-        return 2 * self.silhouette + self.agreement + self.balance - 0.2 * self.excess
+        return 2 * self.silhouette + self.agreement + self.balance + self.support
 
 
 class Judge:
@@ -38,9 +39,10 @@ class Judge:
 
     def merit(self, vote: Vote, k: int) -> Merit:
         agreement = float(np.mean(list(vote.agreement(vote.groups).values())))
-        supported = min(self.view.classes, key=lambda other: self.view.classes[other].bic)
-        balance, excess = size_entropy(vote.groups) / np.log(k), max(0.0, np.log(k / supported))
-        return Merit(self.silhouette(vote.groups), agreement, balance, excess)
+        classes = self.view.classes
+        by_bic = min(classes, key=lambda other: classes[other].bic)
+        support = SUPPORT if k == by_bic < max(classes) else -2 * SUPPORT * max(0.0, np.log(k / by_bic))
+        return Merit(self.silhouette(vote.groups), agreement, size_entropy(vote.groups) / np.log(k), support)
 
     def silhouette(self, groups: np.ndarray) -> float:
         return _silhouette(self.distances, groups)
