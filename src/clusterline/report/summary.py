@@ -68,7 +68,7 @@ def _row(dataset: DatasetResult, run: RunResult, one: Clustering) -> dict[str, C
         "silhouette": one.silhouette,
         "silhouette_rows": one.silhouette_rows,
         "stability": one.stability,
-        "structure": one.verdict.word == "natural" if one.verdict else None,
+        "structure": one.verdict.word == "natural" if one.verdict and one.verdict.gaps else None,
         "approximate": details.approximate,
         "class_entropy": label.entropy if label else None,
         "headline": dataset.headline is not None and one is dataset.headline.clustering,
