@@ -428,7 +428,7 @@ rule write_clustered:
     log:
         LOGS / "write_clustered/{dataset}.log",
     resources:
-        mem_mb=needs.memory("load"),
+        mem_mb=needs.memory(),
     params:
         given=plan.to_label,
     script:

@@ -10,7 +10,6 @@ from clusterline.config.plan import Plan, Wildcards
 MOST_THREADS = 8
 SNAKEMAKE_MB = 350  # on a cluster, its own processes share the job's allowance
 BASE_MB = SNAKEMAKE_MB + 450  # Python, the imports and numba's compiler
-PLAIN_TEXT = (".csv", ".tsv", ".txt")
 
 
 class Needs:
@@ -19,39 +18,40 @@ class Needs:
 
     def threads(self, wildcards: Wildcards) -> int:
         """Small jobs are all start-up, so they run side by side instead."""
-        size = self._size(self.plan.runs_of(wildcards)[0])
+        size = self._size(self.plan.runs[self.plan.runs_of(wildcards)[0]].dataset)
         return MOST_THREADS if size.rows * size.columns > 200_000 else 1
 
     def memory(self, step: str = "") -> Callable[..., int]:
-        """Megabytes for a few copies of the table, and for what a "load", a "fit" or a "report" needs besides."""
+        """Megabytes for a "load", a "fit", a "report", or any other step."""
 
         def megabytes(wildcards: Wildcards, input: object, threads: int) -> int:
             # With `input` among the arguments, Snakemake asks again once the table is loaded.
-            runs = self.plan.runs_of(wildcards) or list(self.plan.runs)
-            return BASE_MB + max(self._bytes(step, run, threads) for run in runs) // 2**20
+            needs = [self._bytes(step, run, threads) for run in self.plan.runs_of(wildcards) or self.plan.runs]
+            return BASE_MB + (sum(needs) if step == "report" else max(needs)) // 2**20
 
         return megabytes
 
     def _bytes(self, step: str, name: str, threads: int) -> int:
-        run, size = self.plan.runs[name], self._size(name, threads)
-        cells, source = size.rows * size.columns, self.plan.study.table_path(run.dataset)
+        run = self.plan.runs[name]
+        if step == "load":
+            return 16 * self._text_length(run.dataset)
+        size = self._size(run.dataset, threads)
         profiles = 10_000 * size.columns * len(run.ks)
         if step == "report":
-            return profiles * len(self.plan.runs)
-        needed = 45 * cells + (250 + 16 * len(run.ks)) * size.rows + profiles
-        if step == "load" and source:
-            return needed + 6 * source.stat().st_size + (0 if source.suffix.lower() in PLAIN_TEXT else 100 * cells)
-        if step == "fit":
-            needed += METHODS[run.method].memory(run, size)
-        return needed + 700 * min(size.rows, 5000) * size.columns  # categories become indicators, on a sample
+            return profiles
+        copies = (45 * size.columns + 250 + 16 * len(run.ks)) * size.rows
+        indicators = min(700 * min(size.rows, 5000) * size.columns, 600 * 2**20)  # of the categories, on a sample
+        return copies + indicators + profiles + (METHODS[run.method].memory(run, size) if step == "fit" else 0)
 
-    def _size(self, run: str, threads: int = 1) -> Size:
-        """Exact once the table is loaded; before that, a generous guess from its file."""
-        dataset = self.plan.runs[run].dataset
-        if (table := self.tables / f"{dataset}.npz").exists():
-            with zipfile.ZipFile(table) as bundle:
-                rows, cells = (bundle.getinfo(f"{name}.npy").file_size // 8 for name in ("rows", "values"))
-            return Size(rows, -(-cells // rows), threads)
-        source = self.plan.study.table_path(dataset)
-        length = source.stat().st_size * (1 if source.suffix.lower() in PLAIN_TEXT else 8) if source else 0
-        return Size(length // 20, 10, threads)
+    def _size(self, dataset: str, threads: int = 1) -> Size:
+        """Exact once the table is loaded; before that, a guess from its file."""
+        if not (table := self.tables / f"{dataset}.npz").exists():
+            return Size(self._text_length(dataset) // 50, 10, threads)
+        with zipfile.ZipFile(table) as bundle:
+            rows, cells = (bundle.getinfo(f"{name}.npy").file_size // 8 for name in ("rows", "values"))
+        return Size(rows, cells // rows + 1, threads)
+
+    def _text_length(self, dataset: str) -> int:
+        if (path := self.plan.study.table_path(dataset)) is None:
+            return 0
+        return path.stat().st_size * (1 if path.suffix.lower() in (".csv", ".tsv", ".txt") else 10)
