@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -201,3 +202,25 @@ def test_a_far_off_cell_is_named_on_the_tables_sheet_and_harmless_on_another(tmp
 
 def test_a_remark_beside_the_table_leaves_the_header_alone(tmp_path):
     assert read(workbook(tmp_path / "a.xlsx", on_data="H5")).table.names[:3] == ["x", "y", "z"]
+
+
+def test_a_far_off_cell_in_an_opendocument_sheet(tmp_path):
+    def write(far):
+        cell, urn = '<table:table-cell office:value-type="float" office:value="{}"/>', "urn:oasis:names:tc:opendocument"
+        rows = "".join(f"<table:table-row>{cell.format(i)}{cell.format(i / 4)}</table:table-row>" for i in range(12))
+        gap = '<table:table-row table:number-rows-repeated="999987"><table:table-cell/></table:table-row>'
+        last = f'<table:table-cell table:number-columns-repeated="51"/>{cell.format(5) if far else ""}'
+        with zipfile.ZipFile(tmp_path / "t.ods", "w") as archive:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            archive.writestr("META-INF/manifest.xml", "<manifest/>")
+            archive.writestr(
+                "content.xml",
+                f'<office:spreadsheet xmlns:office="{urn}:xmlns:office:1.0" xmlns:table="{urn}:xmlns:table:1.0">'
+                f'<table:table table:name="A">{rows}{gap}<table:table-row>{last}</table:table-row></table:table>'
+                "</office:spreadsheet>",
+            )
+        return tmp_path / "t.ods"
+
+    assert read(write(far=False), header=False).table.values.shape == (12, 2)
+    with pytest.raises(InputError, match="as far as AZ1000000"):
+        read(write(far=True))

@@ -55,5 +55,6 @@ class DatasetConfig(Section):
     def _has_one_source(self) -> Self:
         if (self.path is None) == (self.url is None) or (self.url is None) != (self.sha256 is None):
             raise ValueError("give either `path`, or `url` with `sha256`")
-        self.sha256 = self.sha256 and self.sha256.lower()
+        if self.sha256:
+            self.sha256 = self.sha256.lower()
         return self

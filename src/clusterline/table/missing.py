@@ -11,7 +11,7 @@ from clusterline.table.reader import Reader
 from clusterline.table.table import Table
 
 
-def settle_missing(table: Table, policy: Missing, reader: Reader) -> np.ndarray:
+def settle_missing(table: Table, policy: Missing, reader: Reader, fitting: bool = True) -> np.ndarray:
     """Apply `missing`, add the counts to the reader's notes, and return the rows to keep."""
     unanswered = _unanswered(table, policy, reader)
     if count := int(unanswered.sum()):
@@ -32,7 +32,7 @@ def settle_missing(table: Table, policy: Missing, reader: Reader) -> np.ndarray:
         left_out = counted(int(incomplete.sum()), "row")
         reader.notes.append(f"Left out {left_out} with missing values: {_brief(numbers + categories)}.")
         return np.flatnonzero(~incomplete & ~unanswered)
-    if policy == "skip":
+    if policy == "skip" and fitting:
         reader.notes.append(f"Rows with blanks are judged on their other cells: {_brief(numbers + categories)}.")
     if policy == "fill" and numbers:
         reader.notes.append(f"Missing numbers got their column's median: {_brief(numbers)}.")

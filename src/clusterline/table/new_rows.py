@@ -41,7 +41,7 @@ def read_new_rows(source: Source, columns: list[Column], reading: Reading, confi
         for place, column_values in enumerate(cells.of_all(columns)):
             values[:, place] = column_values
         table = Table(values, columns)
-        kept = settle_missing(table, policy, reader)
+        kept = settle_missing(table, policy, reader, fitting=False)
         kept = kept[~cells.impossible[kept]]
         if reading.missing != "skip":
             _fill_categories(table)

@@ -1,6 +1,7 @@
 """Parquet files, and the data frames of pandas, polars and Arrow. Numbers stay numbers."""
 
 from typing import Any
+from uuid import UUID
 
 import numpy as np
 import pyarrow as pa
@@ -82,4 +83,7 @@ def plain_cells(column: Cells) -> Cells:
             pass
     if pa.types.is_list(kind) or pa.types.is_large_list(kind):  # several answers
         return spelled("; ".join(map(spell, answers or [])) for answers in column.to_pylist())
-    return spelled(column.to_pylist())
+    values = column.to_pylist()
+    if kind == pa.binary(16):  # how older versions of Arrow give a UUID
+        return spelled(value and UUID(bytes=value) for value in values)
+    return spelled(value.decode(errors="backslashreplace") if isinstance(value, bytes) else value for value in values)

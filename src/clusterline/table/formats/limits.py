@@ -16,6 +16,10 @@ def require_room(size: int, bytes_each: int = 8) -> None:
     require_memory(size * bytes_each, "reading it", _REMEDY)
 
 
+def is_too_sparse(spanned: int, filled: int) -> bool:
+    return spanned > max(FREELY_SPANNED, SPARSEST * filled)
+
+
 def check_growth(packed: int, unpacked: int) -> None:
     if unpacked > max(FREELY_UNPACKED, MOST_GROWTH * packed):
         raise InputError(

@@ -1,46 +1,44 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import posixpath
-import re
 import zipfile
 import zlib
-from typing import Any, NamedTuple
+from typing import Any
 from xml.etree import ElementTree
 
 from clusterline.errors import InputError, listed, suggestion
-from clusterline.table.formats.limits import FREELY_SPANNED, SPARSEST, check_growth, require_room
+from clusterline.table.formats.limits import FREELY_SPANNED, is_too_sparse
+from clusterline.table.formats.sprawl import Sprawl, find_sprawls
 from clusterline.table.sheet import Sheet, cell_address, spelled
 
 Rows = list[list[Any]]
-
-_FILLED_CELL = re.compile(rb"""\br=["']([A-Z]{1,3})([0-9]+)["'][^<>]*(?<!/)>\s*<[^/]""")
-
-
-class Sprawl(NamedTuple):
-    """A sheet that spans too many cells to be loaded."""
-
-    corner: str
-    filled: int
 
 
 def read_workbook(content: bytes, name: str | None) -> Sheet:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        sprawls = _sprawls(content, name)
+        sprawls = find_sprawls(content, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         if name is not None and name not in book.sheet_names:
             raise InputError(f'has no sheet "{name}". {suggestion(name, book.sheet_names)}')
         shown = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
         titles = [name] if name is not None else shown or book.sheet_names
         sheets = {title: _load(book, title) for title in titles if title not in sprawls}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, KeyError, EOFError) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        ElementTree.ParseError,
+        KeyError,
+        EOFError,
+        NotImplementedError,
+    ) as error:
         raise InputError(f"cannot be read as a workbook ({error}).") from error
     for title, sheet in sheets.items():
         if sheet.height * sheet.width > FREELY_SPANNED:  # formats whose extent is known only now
             filled = sum(len(row) - row.count("") for row in sheet.iter_rows())
-            if sheet.height * sheet.width > SPARSEST * filled:
+            if is_too_sparse(sheet.height * sheet.width, filled):
                 sprawls[title] = Sprawl(cell_address(*sheet.end), filled)
     ranks = {title: _rank(sprawls.get(title) or sheets[title]) for title in titles}
     tables = [title for title in titles if ranks[title] == max(ranks.values())]
@@ -49,10 +47,7 @@ def read_workbook(content: bytes, name: str | None) -> Sheet:
     if len(tables) > 1 and ranks[tables[0]]:
         raise InputError(f"has several sheets with data: {listed(tables)}. Choose one with `sheet`.")
     if tables[0] in sprawls:
-        raise InputError(
-            f'sheet "{tables[0]}" reaches as far as {sprawls[tables[0]].corner}, but is nearly all empty. '
-            "Delete the stray cells far from the table."
-        )
+        raise sprawls[tables[0]].error(tables[0])
     sheet = sheets[tables[0]]
     return Sheet([spelled(column) for column in zip(*_unmerged(sheet), strict=True)], origin=sheet.start)
 
@@ -94,47 +89,3 @@ def _unmerged(sheet: Any) -> Rows:
         for row in rows[first:stop] if first not in titles else []:
             row[column:end] = [rows[first][column]] * len(row[column:end])
     return rows
-
-
-def _sprawls(content: bytes, wanted: str | None) -> dict[str, Sprawl]:
-    """The sheets of an .xlsx file that must not be loaded: the library makes room for every cell that one spans."""
-    if not zipfile.is_zipfile(io.BytesIO(content)):
-        return {}
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        unpacked = sum(member.file_size for member in archive.infolist())
-        check_growth(len(content), unpacked)
-        require_room(unpacked, 3)
-        parts = _sheet_parts(archive).items() if "xl/workbook.xml" in archive.namelist() else ()
-        found = {title: _sprawl(archive, part) for title, part in parts if wanted in (None, title)}
-    return {title: sprawl for title, sprawl in found.items() if sprawl}
-
-
-def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.get("Id"): posixpath.join("/xl", link.get("Target", "")) for link in links}
-    members = {f"/{member.lower()}": member for member in archive.namelist()}
-    parts = {}
-    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
-        link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
-        if member := members.get(posixpath.normpath(targets.get(link, "/")).lower()):
-            parts[sheet.get("name", "")] = member
-    return parts
-
-
-def _sprawl(archive: zipfile.ZipFile, part: str) -> Sprawl | None:
-    letters: set[bytes] = set()
-    last_row = filled = 0
-    with archive.open(part) as file:
-        # A cell that two blocks share is seen in the overlap. Counting it twice does no harm.
-        text = b""
-        while block := file.read(1 << 22):
-            text = text[-200:] + block
-            if cells := _FILLED_CELL.findall(text):
-                columns, rows = zip(*cells, strict=True)
-                letters.update(columns)
-                last_row, filled = max(last_row, *map(int, set(rows))), filled + len(cells)
-    last_column = max(letters, key=lambda name: (len(name), name), default=b"A")
-    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last_column)))
-    if last_row * width <= max(FREELY_SPANNED, SPARSEST * filled):
-        return None
-    return Sprawl(f"{last_column.decode()}{last_row}", filled)

@@ -97,7 +97,13 @@ def _separator(look: Look) -> str | None:
         words = separator == " " and not all(answer.isdigit() for answer in counts)
         lists = (split_answers(text, separator) for text in look.sample)
         doubled = sum(len(set(one)) < len(one) for one in lists) > len(look.sample) / 10  # such as the genotype A/A
-        if few and not words and not doubled and len(moving) >= max(1, len(common) / 3) and _ticked_alone_or_unevenly(sets):
+        if (
+            few
+            and not words
+            and not doubled
+            and len(moving) >= max(1, len(common) / 3)
+            and _ticked_alone_or_unevenly(sets)
+        ):
             return separator
     return None
 
