@@ -9,21 +9,27 @@ import pandas as pd
 import pytest
 import yaml
 from bs4 import BeautifulSoup
-from support import clusterline, page_text, write_config
+from support import QUICK, clusterline, page_text, write_config
 
 from clusterline import InputError
+from clusterline import study as run_study
 from clusterline.commands.init import init
 from clusterline.config.study import load_study
 
 
 @pytest.mark.parametrize(
-    ("name", "label"),
-    [("penguins.csv", "species"), ("mushroom.arff", None), ("zoo.arff", None), ("soybean-small.csv", 36)],
+    ("name", "settings", "suggested"),
+    [
+        ("penguins.csv", {"label": "species"}, "kprototypes"),
+        ("mushroom.arff", {}, "kmodes"),
+        ("zoo.arff", {}, "kmodes"),
+        ("soybean-small.csv", {"label": 36}, "kprototypes"),
+    ],
 )
-def test_public_tables_go_through_init_and_run(outside, tmp_path, name, label):
-    clusterline("init", outside / "data" / name, *(["--label", label] if label else []), cwd=tmp_path)
-    assert "Found structure" in clusterline("run", cwd=tmp_path).stdout
-    assert pd.read_csv(tmp_path / "results/summary.csv").purity.max() > 0.85
+def test_public_tables_as_init_reads_them_give_their_classes(outside, name, settings, suggested):
+    runs = {"best": {"method": "auto"}, "sweep": {"method": suggested, "k": {"from": 2, "to": 9}, **QUICK}}
+    summary = run_study(outside / "data" / name, runs=runs, folds=0, **settings).summary
+    assert summary.verdict[summary.headline].tolist() == ["natural"] and summary.purity.max() > 0.85
 
 
 def test_init_explains_each_column_and_never_overwrites(tmp_path):
@@ -87,9 +93,9 @@ def test_one_gaussian_blob_has_no_structure_and_no_class_scores(tmp_path):
         tmp_path / "blob.csv", index=False
     )
     clusterline("init", "blob.csv", cwd=tmp_path)
-    assert "Found no structure" in clusterline("run", cwd=tmp_path).stdout
+    assert "These clusters are arbitrary" in clusterline("run", cwd=tmp_path).stdout
     text = page_text(tmp_path / "results")
-    assert "Found no structure" in text and "principal components" in text and "Purity" not in text
+    assert "These clusters are arbitrary" in text and "principal components" in text and "Purity" not in text
 
 
 def test_users_text_stays_text(study):

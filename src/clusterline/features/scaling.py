@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from clusterline.bundles import plain
-from clusterline.features.transforms import fit_knee, transformed, untransformed
 from clusterline.table.table import Table
+from clusterline.table.transforms import fit_knee, transformed, untransformed
 
 
 @dataclass(frozen=True)

@@ -109,7 +109,7 @@ def _separator(look: Look) -> str | None:
 
 
 def _ticked_alone_or_unevenly(sets: list[list[str]]) -> bool:
-    """Cells of one length are pairs or rankings, unless they are many different sets, as from `choose three`."""
+    """Cells of one length are pairs or rankings, unless they are many different sets."""
     lengths = {len(one) for one in sets if one}
     return len(lengths) > 1 or len({frozenset(one) for one in sets}) == len(sets) > 9
 

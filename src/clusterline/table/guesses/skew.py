@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clusterline.features.transforms import fit_knee, transformed
 from clusterline.settings.dataset import Transform
+from clusterline.table.transforms import fit_knee, transformed
 
 SKEWED, HEAVY_TAILS = 1.0, 10.0
 FEWEST_VALUES = 11  # ratings have fewer
