@@ -9,8 +9,8 @@ from clusterline.distances.tree import build_tree
 NEIGHBOURS = 10
 # A share of the distance between two centres that is added to their spreads, which can be 0.
 LEAST_SPREAD = 0.025
-# Separations: a cut through an even spread gives the first, and the second leaves a clear valley.
-NO_GAP, CLEAR_GAP = 3.2, 3.5
+# Separations: a cut through an even spread gives the first, and the others leave a clear and a deep valley.
+NO_GAP, CLEAR_GAP, WIDE_GAP = 3.2, 3.5, 4.0
 
 
 def separations(points: np.ndarray, groups: np.ndarray) -> np.ndarray:

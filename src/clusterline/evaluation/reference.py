@@ -14,7 +14,7 @@ from clusterline.evaluation.margins import many_valued, margins
 from clusterline.features.embedding import all_components, components, embed
 from clusterline.table.table import Table
 
-TUNINGS = 6
+TUNINGS, SHARED_DIRECTIONS = 6, 10
 # Rarer values of a category share one axis.
 MOST_CHOICES = 12
 
@@ -47,26 +47,30 @@ class Structureless:
         axes = self._axes(values)
         scores = all_components(axes)
         wanted = (scores**2).sum(axis=0)
-        self.directions, self.strengths = (scores / wanted).T @ axes, wanted.copy()
+        directions = (scores / wanted).T @ axes
+        self.loadings = directions * np.sqrt(wanted)[:, None]
         if self.measured.all() and not self.blank.any():
             return
         # Cutting an axis into a few answers weakens its dependence on the others, and so do blanks.
-        rng = np.random.default_rng(0)
-        noise = self._noise(len(values), rng)
+        rng, shared = np.random.default_rng(0), min(SHARED_DIRECTIONS, int((wanted > 1).sum()))
+        noise, target = self._noise(len(values), rng), self.loadings[:shared].copy()
         for _ in range(TUNINGS):
             drawn = self._axes(self._values(noise, rng, tuning=True))
-            shown = ((drawn @ self.directions.T) ** 2).sum(axis=0)
-            self.strengths *= wanted / np.maximum(shown, 1e-3 * wanted)
+            along = drawn @ directions.T
+            # The strongest directions are mended column by column, since a rare tick loses more than a rating.
+            self.loadings[:shared] += target - (along[:, :shared] / np.sqrt(wanted[:shared])).T @ drawn
+            shown = np.maximum((along**2).sum(axis=0), 1e-3 * wanted)
+            self.loadings[shared:] *= np.sqrt(wanted / shown)[shared:, None]
 
     def _noise(self, rows: int, rng: np.random.Generator) -> np.ndarray:
         """Normal noise without chance correlations, which in a wide table would outweigh the real ones."""
-        noise = rng.standard_normal((rows, len(self.strengths)))
+        noise = rng.standard_normal((rows, len(self.loadings)))
         noise -= noise.mean(axis=0)
         return noise @ np.linalg.inv(np.linalg.cholesky(noise.T @ noise)).T if rows > noise.shape[1] else noise
 
     def _values(self, noise: np.ndarray, rng: np.random.Generator, tuning: bool = False) -> np.ndarray:
         rows = len(noise)
-        cloud = (self.directions.T * np.sqrt(self.strengths)) @ noise.T
+        cloud = self.loadings.T @ noise.T
         values = np.empty((self.blank.shape[1], rows))
         values[self.cut[:, None], np.argsort(cloud[: len(self.cut)], axis=1)] = self._stretched_margins(rows).T
         start = len(self.cut)

@@ -7,7 +7,7 @@ import numpy as np
 
 from clusterline.clustering.consensus.panel import Vote, distances_between
 from clusterline.clustering.consensus.view import View
-from clusterline.distances.gaps import CLEAR_GAP, NO_GAP, separations, sphered, typical, widths
+from clusterline.distances.gaps import CLEAR_GAP, NO_GAP, WIDE_GAP, separations, sphered, typical, widths
 from clusterline.distances.partitions import adjusted_rand
 
 # The power of its spread by which each main direction is shrunk for the silhouette.
@@ -42,7 +42,10 @@ class Judge:
         classes = self.view.classes
         by_bic = min(classes, key=lambda other: classes[other].bic)
         support = SUPPORT if k == by_bic < max(classes) else -2 * SUPPORT * max(0.0, np.log(k / by_bic))
-        return Merit(self.silhouette(vote.groups), agreement, size_entropy(vote.groups) / np.log(k), support)
+        balance = size_entropy(vote.groups) / np.log(k)
+        if support > 0 and vote.groups.max() > 0 and separations(self.view.scores, vote.groups).min() >= WIDE_GAP:
+            balance = 1.0  # a small group that stands well apart is no flaw
+        return Merit(self.silhouette(vote.groups), agreement, balance, support)
 
     def silhouette(self, groups: np.ndarray) -> float:
         return _silhouette(self.distances, groups)

@@ -10,7 +10,7 @@ from clusterline.clustering.consensus.choice import size_entropy
 from clusterline.clustering.consensus.rule import AutoRule
 from clusterline.clustering.hdbscan import find_clusters
 from clusterline.clustering.rules import OUTLIER, Rule
-from clusterline.distances.gaps import leak, separations
+from clusterline.distances.gaps import WIDE_GAP, leak, separations
 from clusterline.distances.metric import make_distance
 from clusterline.distances.partitions import adjusted_rand
 from clusterline.errors import NoClusteringError
@@ -23,8 +23,8 @@ SMALLEST_SHARES, SMALLEST = (0.02, 0.04), 10
 MIN_POINTS = (3, 5, 8, 12)
 # Its clusters count only if they hold most rows, split next to no near neighbours, and are not one and some crumbs.
 MOST_OUTLIERS, LEAK_LIMIT, LARGEST_SHARE = 0.1, 0.01, 0.9
-# Compact clusters stand on an adjusted Rand index, a silhouette and a separation of at least these.
-NESTED, ROUND, APART = 0.98, 0.55, 4.0
+# Compact clusters stand on an adjusted Rand index and a silhouette of at least these.
+NESTED, ROUND = 0.98, 0.55
 
 
 def suits(table: Table, weights: np.ndarray) -> bool:
@@ -72,11 +72,14 @@ def dense_clusters(table: Table, weights: np.ndarray) -> Dense | None:
 
 
 def _unrounded(table: Table) -> Table:
-    """Each value spread over its column's usual step, or ages in whole years would form a stripe each."""
+    """Each repeated value spread halfway to its neighbours, or ages in whole years would form a stripe each."""
     values, rng = table.values.copy(), np.random.default_rng(0)
     for column in values.T:
-        steps = np.diff(np.unique(column[~np.isnan(column)]))
-        column += rng.uniform(-0.5, 0.5, len(column)) * (np.median(steps) if len(steps) else 0)
+        known = ~np.isnan(column)
+        distinct, places, counts = np.unique(column[known], return_inverse=True, return_counts=True)
+        if len(distinct) > 1:
+            halves = np.pad(np.diff(distinct) / 2, 1, "edge")
+            column[known] += rng.uniform(-halves[places], halves[places + 1]) * (counts[places] > 2)
     return replace(table, values=values)
 
 
@@ -107,4 +110,4 @@ def beats_compact(dense: np.ndarray, compact: np.ndarray, points: np.ndarray, si
         return True
     if len(counts) == dense.max() or silhouette >= ROUND:
         return False
-    return bool(separations(points[inside], compact).min() < APART)
+    return bool(separations(points[inside], compact).min() < WIDE_GAP)
