@@ -11,7 +11,11 @@ if (all(numbers)) {
   scaled <- scale(table)
   scaled[is.na(scaled)] <- 0
   tool <- "mclust"
-  labels <- Mclust(scaled, G = 1:10, verbose = FALSE)$classification
+  found <- try(Mclust(scaled, G = 1:10, verbose = FALSE), silent = TRUE)
+  if (inherits(found, "try-error")) {  # its VEE model can end in an infinite value
+    found <- Mclust(scaled, G = 1:10, modelNames = setdiff(mclust.options("emModelNames"), "VEE"), verbose = FALSE)
+  }
+  labels <- found$classification
 } else if (!any(numbers)) {
   items <- as.formula(paste0("cbind(", paste(names(table), collapse = ","), ") ~ 1"))
   fits <- lapply(2:10, function(k) poLCA(items, table, k, na.rm = FALSE, verbose = FALSE, calc.se = FALSE))

@@ -9,6 +9,7 @@ import centres
 import density
 import pipeline
 import quality
+import real
 
 RATIOS = [
     *(centres.modes, centres.prototypes, centres.means, centres.medoids, density.dbscan, density.search),

@@ -43,7 +43,7 @@ class Judge:
         by_bic = min(classes, key=lambda other: classes[other].bic)
         support = SUPPORT if k == by_bic < max(classes) else -2 * SUPPORT * max(0.0, np.log(k / by_bic))
         balance = size_entropy(vote.groups) / np.log(k)
-        if support > 0 and vote.groups.max() > 0 and separations(self.view.scores, vote.groups).min() >= WIDE_GAP:
+        if 2 < k <= by_bic and vote.groups.max() > 0 and separations(self.view.scores, vote.groups).min() >= WIDE_GAP:
             balance = 1.0  # a small group that stands well apart is no flaw
         return Merit(self.silhouette(vote.groups), agreement, balance, support)
 

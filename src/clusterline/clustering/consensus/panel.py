@@ -17,6 +17,8 @@ from clusterline.distances.partitions import adjusted_rand
 FEWEST_NEIGHBOURS, MOST_NEIGHBOURS = 5, 15
 # Added to every row's links, as a share of them, so that a few isolated rows do not take an eigenvector each.
 SLACK = 0.02
+# From this adjusted Rand index, two methods give the same answer.
+SAME = 0.9
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Vote:
 
     def agreement(self, groups: np.ndarray) -> dict[str, float]:
         return {method: adjusted_rand(groups + 1, own + 1) for method, own in self.opinions.items()}
+
+    @property
+    def has_majority(self) -> bool:
+        return 2 * sum(score >= SAME for score in self.agreement(self.groups).values()) > len(self.opinions)
 
 
 class Panel:
@@ -56,7 +62,11 @@ class Panel:
             "Mixture, own shapes": settle(self.main, self._means(view.scores, k), "full").labels,
         }
         ballots = np.hstack([np.eye(groups.max() + 1)[groups] for groups in opinions.values()])
-        return Vote(np.unique(self._means(ballots, k), return_inverse=True)[1], opinions, tied)
+        # k-means on the ballots leans to even sizes, so it yields where most methods give one answer.
+        # For two groups that lean is wanted, or the oddest corner of the table would be the answer.
+        proposals = [self._means(ballots, k), *(opinions.values() if k > 2 else [])]
+        votes = [Vote(np.unique(groups, return_inverse=True)[1], opinions, tied) for groups in proposals]
+        return next((vote for vote in votes if vote.groups.max() == k - 1 and vote.has_majority), votes[0])
 
     def _means(self, points: np.ndarray, k: int) -> np.ndarray:
         return fit_means(points, k, STARTS + 1, self.seed).labels.astype(np.int64)
