@@ -121,18 +121,24 @@ def prototypes() -> Iterator[Row]:
 
 
 def means() -> Iterator[Row]:
-    for rows in (768, 500_000):
-        X = numbers(*_rng_and_groups(rows, 8), 10, 3)
-        ours, (cost, _, _) = timed(lambda X=X: k_means(X, 8))
-        theirs, peer = timed(lambda X=X: KMeans(8, n_init=10, random_state=0).fit(X))
-        yield Row(
-            f"k-means, {rows:,} x 10, k = 8",
-            "scikit-learn",
-            theirs,
-            ours,
-            1 / 1.1,
-            f"cost {cost / peer.inertia_:.3f} of theirs",
-        )
+    from sklearnex.cluster import KMeans as IntelKMeans
+
+    rng = np.random.default_rng(0)
+    for work, X, k, targets in [
+        ("500,000 x 10", numbers(*_rng_and_groups(500_000, 8), 10, 3), 8, (4, 2)),
+        ("768 x 10", numbers(*_rng_and_groups(768, 8), 10, 3), 8, (1 / 1.1, None)),
+        ("200,000 x 5, skewed, no groups", rng.lognormal(size=(200_000, 5)), 12, (None, None)),
+        ("100,000 x 2", numbers(*_rng_and_groups(100_000, 50), 2, 1), 50, (None, None)),
+        ("200 x 20,000", numbers(*_rng_and_groups(200, 4), 20_000, 40), 4, (None, None)),
+    ]:
+        ours, (cost, _, _) = timed(partial(k_means, X, k))
+        for name, peer, target in zip(
+            ("scikit-learn", "scikit-learn-intelex"), (KMeans, IntelKMeans), targets, strict=True
+        ):
+            theirs, model = timed(partial(peer(k, n_init=10, random_state=0).fit, X))
+            yield Row(
+                f"k-means, {work}, k = {k}", name, theirs, ours, target, f"cost {cost / model.inertia_:.4f} of theirs"
+            )
 
 
 def medoids() -> Iterator[Row]:
@@ -188,6 +194,7 @@ def blanks() -> Iterator[Row]:
     values, codes = numbers(rng, groups, 8, 3), categories(rng, groups, 32, 8, 0.4) / 1
     for work, X, call in [
         ("k-modes, 100,000 x 32", codes, lambda X: k_modes(X, 8, missing="skip")[1]),
+        ("k-means, 100,000 x 8", values, lambda X: k_means(X, 8)[1]),
         ("k-prototypes, 100,000 x 8", values, lambda X: KPrototypes(8, random_state=0).fit_predict(X)),
         ("PAM, 5,000 x 8", values[:5000], lambda X: pam(X, 8)[1]),
     ]:

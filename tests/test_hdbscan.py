@@ -12,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import nan_euclidean_distances
 from support import ROOT, plain_gower, same_dbscan, same_partition, table_of
 
+from clusterline.clustering.hdbscan import find_clusters
 from clusterline.clustering.rules import restore_rule
 from clusterline.distances.metric import make_distance
 from clusterline.distances.neighbours import sum_to_neighbour
@@ -85,9 +86,9 @@ def test_gower_on_mixed_columns_is_scikit_learns():
 def test_blanks_are_skipped_as_in_scikit_learns_distance():
     X = uneven(400, 8)
     X[np.random.default_rng(0).random(X.shape) < 0.1] = np.nan
-    model, matrix = fit("hdbscan", numbers_table(X), min_cluster_size=20, min_points=2), nan_euclidean_distances(X)
-    assert same_dbscan(model.labels, scikit_learn((matrix + matrix.T) / 2, 20, 2, "precomputed"))
-    assert (model.assign(X) == model.labels).all()
+    rule, matrix = find_clusters(X, make_distance("euclidean", numbers_table(X)), 20, 2), nan_euclidean_distances(X)
+    assert same_dbscan(rule.labels, scikit_learn((matrix + matrix.T) / 2, 20, 2, "precomputed"))
+    assert (rule.assign(X) == rule.labels).all()
 
 
 @given(

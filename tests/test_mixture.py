@@ -60,7 +60,9 @@ def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize(("k", "likelihood", "parameters"), [(2, -3104.6978, 33), (3, -2960.4402, 50), (4, -2893.4001, 67)])
+@pytest.mark.parametrize(
+    ("k", "likelihood", "parameters"), [(2, -3104.6978, 33), (3, -2960.4402, 50), (4, -2893.4001, 67)]
+)
 def test_the_votes_are_as_likely_as_under_polca(k, likelihood, parameters):
     """poLCA 1.6.0.1 with nrep = 10 and na.rm = FALSE."""
     model = Mixture(k, random_state=0).fit(VOTES)
@@ -167,7 +169,9 @@ def test_no_class_collapses_onto_a_repeated_value(covariance, heaped):
     X = np.column_stack([rng.normal(size=(600, 3)) + 3 * groups[:, None], idle])
     assert adjusted_rand_score(groups, Mixture(2, covariance=covariance, random_state=0).fit_predict(X)) > 0.9
     spreads = Mixture(5, covariance=covariance, random_state=0).fit(X).covariances_
-    assert (spreads[:, 3] if spreads.ndim == 2 else spreads[:, 3, 3]).min() > (0 if covariance == "tied" else 0.05) * idle.var()
+    assert (spreads[:, 3] if spreads.ndim == 2 else spreads[:, 3, 3]).min() > (
+        0 if covariance == "tied" else 0.05
+    ) * idle.var()
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ TILE = 128  # rows that are turned while they sit in the cache
 def take_columns(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
     """(positions, rows), in memory of its own."""
     values, columns = np.require(values, np.float64, ("C", "W")), np.empty((len(positions), len(values)))
+    positions = np.array(positions, np.int64)
     in_parts(lambda first, stop: _turn(values, positions, first, stop, columns), len(values), columns.size)
     return columns
 

@@ -45,7 +45,7 @@ class Coding:
             nearest = np.searchsorted(levels[:-1] / 2 + levels[1:] / 2, column)
             known = ~np.isnan(column) if self.two_valued[j] else levels[nearest] == column
             codes[j] = self.offsets[j] + np.where(known, nearest, len(levels))
-        return Cells(numbers, codes, self.offsets, self.weights[self.numbers], self.weights[self.categories])
+        return Cells(numbers, codes, self.offsets.copy(), self.weights[self.numbers], self.weights[self.categories])
 
     def log_stretch(self, cells: Cells) -> np.ndarray:
         """Per row: what standardising added to its log-likelihood."""

@@ -23,7 +23,7 @@ from clusterline.clustering.latent.searching import Effort, highest
 from clusterline.clustering.latent.starts import indicators
 from clusterline.errors import InputError
 from clusterline.machine import require_memory
-from clusterline.table.table import sample_rows
+from clusterline.table.table import LARGEST, sample_rows
 
 START_ROWS = 5000
 # Past this many number columns, correlations are fitted only when asked for.
@@ -64,6 +64,9 @@ class Fit:
 
 def place(coding: Coding, classes: Classes, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     cells = coding.cells(np.asarray(values, float))
+    np.clip(cells.numbers, -LARGEST, LARGEST, out=cells.numbers)  # so that their squares stay finite
+    # A model loaded read-only would have the kernel compiled anew.
+    classes = Classes(classes.kind, *(np.require(part, requirements="CW") for part in classes[1:]))
     memberships, likelihoods = Expectation(cells, blanks_per_row(cells), classes).place()
     return memberships, likelihoods - coding.log_stretch(cells)
 
