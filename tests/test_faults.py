@@ -67,6 +67,18 @@ def test_after_writes_fail_the_next_run_gives_the_same_tables(study, undisturbed
     assert tables_in(study / "results") == undisturbed
 
 
+def test_an_interrupt_ends_the_run_and_removes_no_result(finished, undisturbed):
+    write_config(finished, RUNS | {"b": B | {"k": [3, 5]}})
+    (finished / "results/logs/fit_kprototypes/b.log").unlink()
+    with start(finished, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+        while process.poll() is None and not (finished / "results/logs/fit_kprototypes/b.log").exists():
+            time.sleep(0.002)
+        os.killpg(process.pid, signal.SIGINT)
+        output = process.communicate()[0].decode()
+    assert output.endswith("error: interrupted. Run again to resume.\n") and "CalledProcess" not in output
+    assert tables_in(finished / "results") == undisturbed
+
+
 def test_two_runs_in_one_folder_take_turns(study, undisturbed):
     write_config(study, RUNS)
     with start(study) as first, start(study) as second:

@@ -36,6 +36,7 @@ class Progress:
         self.format, self.dry_run = format, dry_run
         self.running: dict[int, Running] = {}
         self.done = self.total = 0
+        self.interrupted = False
         self.last_line = time.monotonic()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -43,6 +44,8 @@ class Progress:
         facts, event, text = vars(record), str(getattr(record, "event", "")), record.getMessage()
         if self.dry_run:
             say(self.format(record))
+        elif self.interrupted:  # the jobs that die now have no cause of their own
+            return
         elif event == "run_info" and facts.get("stats"):
             self.total = sum(count for rule, count in facts["stats"].items() if _is_step(rule))
         elif event == "job_info":
@@ -64,6 +67,7 @@ class Progress:
             return
         elif record.levelno >= logging.WARNING or text.startswith(("Report created", "Terminating")):
             self._show(self.format(record))
+            self.interrupted = text.startswith("Terminating")
 
     def _finished(self, job: Running) -> None:
         if job.counted:

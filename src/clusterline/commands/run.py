@@ -12,8 +12,11 @@ from snakemake.cli import main as snakemake
 from clusterline.commands.terminal import say
 from clusterline.config.yaml_file import read_yaml
 from clusterline.errors import InputError
-from clusterline.pipeline.ending import Ending
+from clusterline.pipeline.ending import REPORT_JOB, Ending
 from clusterline.sources import SNAKEFILE, WORKFLOW
+from clusterline.storage.tidying import is_intact
+
+FINDINGS = "work/findings.txt"
 
 
 def run(arguments: list[str]) -> NoReturn:
@@ -50,13 +53,25 @@ def slurm_options(arguments: list[str]) -> list[str]:
 
 def _conclude(ending: Ending) -> None:
     driver, report = ending.driver, ending.driver.results / "report.html"
-    if findings := ending.findings():
+    if findings := _findings(ending):
         remark = f" (without {', '.join(driver.plan.failures)})" if driver.plan.failures else ""
         say(f"\n{findings}\n\nReport{remark}: {report}")
     elif ending.started and not ending.reported_others and (driver.folder.path / report.name).exists():
         say("\nThe report, and any result not redone above, is from an earlier run.", error=True)
     for error in ending.errors:
         say(f"error: {error}", error=True)
+
+
+def _findings(ending: Ending) -> str | None:
+    """The report's closing lines, if it was asked for and is current."""
+    folder = ending.folder
+    if ending.reported_others or ending.interrupted or "keys" not in vars(ending.driver):
+        return None
+    if not (ending.driver.keys.is_made_by(REPORT_JOB, FINDINGS) and (folder.path / FINDINGS).exists()):
+        return None
+    if ending.failed and not is_intact(folder, FINDINGS, folder.all_receipts()):
+        return None
+    return (folder.path / FINDINGS).read_text(encoding="utf-8")
 
 
 def _find_config(arguments: list[str]) -> tuple[Path, list[str]]:

@@ -10,11 +10,10 @@ from typing import ClassVar
 from clusterline.errors import listed
 from clusterline.pipeline.driver import FAILURES, PYTHON, Driver
 from clusterline.pipeline.job import FAILURE, log_lines
-from clusterline.sources import SNAKEFILE
-from clusterline.storage.folder import WORK
-from clusterline.storage.tidying import is_intact, remove_outdated
+from clusterline.pipeline.stages import STAGE_RULES
+from clusterline.storage.tidying import remove_outdated
 
-REPORT_JOB, FINDINGS = "write_report/study", f"{WORK}/findings.txt"
+REPORT_JOB = "write_report/study"
 
 
 class Ending(logging.Handler):
@@ -28,7 +27,7 @@ class Ending(logging.Handler):
         self.executed = self.interrupted = self.reported_others = False
         self.errors: list[str] = []
         self.started: dict[int, dict[str, str]] = {}  # each job's wildcards
-        self._failed: dict[int, logging.LogRecord] = {}
+        self.failed: dict[int, logging.LogRecord] = {}
         driver.logger.addHandler(self)
         Ending.latest = self
 
@@ -39,7 +38,7 @@ class Ending(logging.Handler):
         elif event == "job_info":
             self.started[facts["jobid"]] = facts["wildcards"]
         elif event == "job_error":
-            self._failed.setdefault(facts["jobid"], record)
+            self.failed.setdefault(facts["jobid"], record)
         self.interrupted |= str(record.msg).startswith("Terminating processes")
 
     def succeed(self) -> None:
@@ -49,49 +48,47 @@ class Ending(logging.Handler):
                 self.driver.logger.warning(f"Removed the outdated results of {listed(gone)}.")
 
     def fail(self) -> None:
-        failures: dict[str, str] = {}
-        for number, record in {} if self.interrupted else self._failed.items():
-            rule, wildcards, why = vars(record)["rule_name"], self.started.get(number, {}), self._why(record)
-            if not any(job.startswith(f"{rule}/") for job in self.driver.keys.digests):  # a rule of the user's own
-                self.errors.append(why)
-            elif named := [name for name in self.plan.runs if why.startswith((f"runs.{name}.", f"runs.{name}:"))]:
-                failures.setdefault(max(named, key=len), why)
-                self.errors.append(why)
-            else:
-                runs = [] if rule.startswith(("export_", "write_")) else self.plan.runs_of(wildcards)
-                failures |= dict.fromkeys(runs, why)
-                self.errors += (
-                    [f"runs.{name}: {why}" for name in runs] if runs and "dataset" not in wildcards else [why]
-                )
-        keeps_going = self.driver.workflow.execution_settings.keep_going
-        passing = any(why.endswith("and run again.") for why in failures.values())  # as of a full disk
-        if keeps_going and not passing and 0 < len(failures) < len(self.plan.runs):
+        if self.interrupted:
+            self.errors = ["interrupted. Run again to resume."]
+            return
+        failures: dict[str, str] = {}  # by run
+        for number, record in self.failed.items():
+            why, wildcards = self._why(record), self.started.get(number, {})
+            runs = self._runs_hit(vars(record)["rule_name"], wildcards, why)
+            failures = dict.fromkeys(runs, why) | failures
+            names_its_place = not runs or "dataset" in wildcards or why.startswith("runs.")
+            lines = [why] if names_its_place else [f"runs.{name}: {why}" for name in runs]
+            self.errors += [line for line in lines if line not in self.errors]
+        passing = any(why.endswith("and run again.") for why in failures.values())  # such as a full disk
+        if (
+            self.driver.workflow.execution_settings.keep_going
+            and not passing
+            and 0 < len(failures) < len(self.plan.runs)
+        ):
             self._finish_without(failures)
-        self.errors = list(dict.fromkeys(self.errors))
         for error in self.errors:
             self.driver.logger.error(FAILURE + error, extra={"closing": True})
 
-    def findings(self) -> str | None:
-        """The report's closing lines, if it was asked for and is current."""
-        if self.reported_others or "keys" not in vars(self.driver) or not (self.folder.path / FINDINGS).exists():
-            return None
-        current = self.driver.keys.is_made_by(REPORT_JOB, FINDINGS)
-        if current and (not self._failed or is_intact(self.folder, FINDINGS, self.folder.all_receipts())):
-            return (self.folder.path / FINDINGS).read_text(encoding="utf-8")
-        return None
+    def _runs_hit(self, rule: str, wildcards: dict[str, str], why: str) -> list[str]:
+        """The runs that cannot be reported because a job failed."""
+        if named := [name for name in self.plan.runs if why.startswith((f"runs.{name}.", f"runs.{name}:"))]:
+            return [max(named, key=len)]
+        feeds_report = rule not in STAGE_RULES["report"] and any(rule in rules for rules in STAGE_RULES.values())
+        return self.plan.runs_of(wildcards) if feeds_report else []
 
     def _finish_without(self, failures: dict[str, str]) -> None:
         """Run Snakemake once more, on the same study less the runs that failed."""
-        reported = REPORT_JOB in self.driver.keys.digests
-        if not (targets := sorted(self.driver.stages) or [str(self.driver.results / "report.html")] * reported):
+        driver, targets = self.driver, sorted(self.driver.stages)
+        if REPORT_JOB in driver.keys.digests:
+            targets.append(str(driver.results / "report.html"))
+        if not targets:
             return
-        self.driver.logger.warning(f"Going on without {listed(failures)}.")
-        self.driver.lock.close()
-        settings = [f"{key}={json.dumps(value)}" for key, value in self.driver.workflow.config_settings.config.items()]
-        command = [PYTHON, "-m", "clusterline", "run", f"--configfile={self.driver.config}", *targets]
-        command += [f"--snakefile={SNAKEFILE}", f"--cores={self.driver.workflow.cores}"]
-        environment = os.environ | {FAILURES: json.dumps(self.plan.failures | failures)}
-        subprocess.run([*command, *(["--config", *settings] if settings else [])], env=environment, check=False)
+        driver.logger.warning(f"Going on without {listed(failures)}.")
+        driver.lock.close()
+        command = [PYTHON, "-m", "clusterline", "run", f"--configfile={driver.config}", *targets]
+        command += [f"--cores={driver.workflow.cores}", "--config"]
+        command += [f"{key}={json.dumps(value)}" for key, value in driver.workflow.config_settings.config.items()]
+        subprocess.run(command, env=os.environ | {FAILURES: json.dumps(self.plan.failures | failures)}, check=False)
         self.reported_others = True
 
     def _why(self, record: logging.LogRecord) -> str:

@@ -1,6 +1,7 @@
 """Take over a results folder of release 0.1, which kept one list of checksums per job."""
 
 import json
+import os
 from contextlib import suppress
 
 from clusterline.storage.folder import LOGS, WORK, Receipt, ResultsFolder
@@ -21,7 +22,8 @@ def adopt_old_results(folder: ResultsFolder) -> None:
     for line in (line for path in old if path.suffix == ".receipt" for line in path.read_bytes().splitlines()):
         with suppress(ValueError):  # a line cut short names a file that was never written
             name, checksum, config = json.loads(line)
-            if name not in receipts or checksum == folder.checksum(name):
+            is_inside = not os.path.normpath(name).startswith(("..", "/"))
+            if is_inside and (name not in receipts or checksum == folder.checksum(name)):
                 receipts[name] = Receipt(config=config, checksum=checksum)
     for path in old:
         for name in (folder.name_of(path), f"{LOGS}/{path.parent.name}/{path.stem}.log"):
