@@ -319,3 +319,30 @@ def test_init_writes_what_it_is_given_and_why_it_guessed_the_rest(tmp_path):
     assert "# in the order of their words" in text and config.na_values["q1"] == ["x", "Don't know"]
     (tmp_path / "more.yaml").write_text(text.replace("\n  # classes", "\n  classes").replace("\n  # med", "\n  med"))
     assert list(load_study(tmp_path / "more.yaml").runs) == ["best", "classes", "medoids"]
+
+
+def test_not_sure_is_the_middle_only_of_a_scale_that_has_none():
+    middle = [*AGREE[:2], "Not sure", *AGREE[3:]]
+    assert guess(ratings().map(lambda rating: middle[rating - 1])).config.ordinal["q1"] == middle
+    config = guess(ratings().map(lambda rating: AGREE[rating - 1]).mask(np.eye(300, 6) > 0, "Not sure")).config
+    assert config.ordinal["q1"] == AGREE and config.na_values["q1"] == ["Not sure"]
+
+
+def test_one_triangle_of_distances_is_refused_and_a_repeated_id_mentioned():
+    points = np.random.default_rng(0).normal(size=20)
+    triangle = pd.DataFrame(np.abs(points[:, None] - points)).where(np.tri(20) > 0).add_prefix("s")
+    with pytest.raises(InputError, match="matrix of distances"):
+        guess(triangle)
+    assert "100 different ones in 300 rows" in guess(ratings().assign(id=np.arange(300) // 3)).dataset.notes[0]
+
+
+def test_a_second_row_of_wording_needs_no_third(tmp_path):
+    lines = (TABLES / "qualtrics_metadata_columns.csv").read_text().splitlines()
+    (tmp_path / "t.csv").write_text("\n".join(lines[:2] + lines[3:]))
+    assert (
+        guess(tmp_path / "t.csv").dataset.table.columns == guess("qualtrics_metadata_columns.csv").dataset.table.columns
+    )
+
+
+def test_words_among_a_few_numbers_make_categories():
+    assert guess(ratings().assign(hours=["no telly", "<1", "1", "2", "3", "5+"] * 50)).config.categorical == ["hours"]

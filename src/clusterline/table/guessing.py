@@ -13,6 +13,7 @@ from clusterline.table.categories import folded
 from clusterline.table.dataset import Dataset
 from clusterline.table.guesses.blanks import (
     codes_among_numbers,
+    has_worded_answers,
     is_rating,
     labelled_as_blank,
     marks_among_categories,
@@ -28,6 +29,7 @@ from clusterline.table.guesses.roles import CONSTANT, TICK_BOX, guess_role
 from clusterline.table.guesses.skew import guess_transform
 from clusterline.table.guesses.words import is_no_answer
 from clusterline.table.opening import Source, path_of
+from clusterline.table.ratings import LONGEST_SCALE
 from clusterline.table.reader import KINDS, Reader, naming
 from clusterline.table.reading import dataset_from, feature_columns
 
@@ -147,14 +149,23 @@ class _Survey:
         self._find_tick_boxes()
         self._find_blanks_in_words()
         if self.given.columns is None:
-            refuse_distances([look for look in self.looks.values() if look.numeric and self._is_guessed_feature(look)])
+            # A triangle's last column holds only its diagonal cell, and so passes for a constant.
+            guessed = [j for j in self.features if j not in self.named and self.looks[j].numeric]
+            refuse_distances(
+                [
+                    self.looks[j]
+                    for j in guessed
+                    if self.roles[j] == CONSTANT or self.roles[j].kind in ("numeric", "categorical")
+                ]
+            )
         self._find_weights()
 
     def _is_guessed_feature(self, look: Look) -> bool:
         return look.j in self.wanted and look.j not in self.named and self.roles[look.j].kind in KINDS
 
     def _own_role(self, look: Look) -> Role:
-        if look.numeric and is_rating(look) and any(look.answers[word] > 1 for word in words_among_numbers(look)):
+        if look.numeric and is_rating(look) and has_worded_answers(look):
+            look.numeric = False
             return Role("categorical", "a few numbers, and words among them")
         role = guess_role(look)
         if look.j in self.named and role.kind not in KINDS:
@@ -185,7 +196,10 @@ class _Survey:
 
     def _find_weights(self) -> None:
         numbers = [look for look in self._with_role("numeric", "categorical") if look.numeric]
-        found = survey_weights([look for look in numbers if self._is_guessed_feature(look)])
+        readable = (look for look in numbers if look.j in self.wanted or look.j not in self.reader.kinds)
+        measured = sum(len(look.levels) > LONGEST_SCALE for look in readable)
+        is_survey = len(self._with_role(*KINDS)) >= max(5, 3 * measured)  # mostly answers to choose from
+        found = survey_weights([look for look in numbers if self._is_guessed_feature(look)], is_survey)
         free = "row_weights" not in self.given.model_fields_set
         for j in found:
             if free and len(self.looks[j].known) == self.reader.rows:

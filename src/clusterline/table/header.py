@@ -133,8 +133,14 @@ def _below_titles(top: list[Row]) -> int:
 
 def _is_wording(names: Row, row: Row, votes: Counter[str | None]) -> bool:
     """Whether a row spells out the names above it: `Start Date` under StartDate, or whole questions."""
-    echoes = sum(bool(cell) and cell.replace(" ", "") == name for name, cell in zip(names, row, strict=True))
-    return echoes >= 2 or (votes["name"] >= 2 and 2 * sum(cell.count(" ") >= 2 for cell in row) > len(row))
+    echoes = sum(bool(cell) and _squeezed(cell) == _squeezed(name) for name, cell in zip(names, row, strict=True))
+    return (echoes >= 2 and row != names) or (
+        votes["name"] >= 2 and 2 * sum(cell.count(" ") >= 2 for cell in row) > len(row)
+    )
+
+
+def _squeezed(text: str) -> str:
+    return text.replace(" ", "").casefold()
 
 
 def _is_split_header(upper: Row, lower: Row, below: list[Row]) -> bool:

@@ -1,9 +1,11 @@
 """What can be read, but should be known to the user."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from clusterline.errors import counted, listed
 from clusterline.table.ratings import far_codes
+from clusterline.table.sheet import Cells
 from clusterline.table.table import Table
 
 DISTANCES = (
@@ -46,6 +48,12 @@ def _repeats(table: Table) -> list[str]:
     if copies < max(5, len(table) / 10):
         return []
     return [f"{copies:,} of the {counted(len(table), 'row')} repeat an earlier row exactly, and each copy counts."]
+
+
+def repeated_ids(ids: Cells, name: str) -> list[str]:
+    if (distinct := pc.count_distinct(ids).as_py()) > 0.9 * len(ids):
+        return []
+    return [f'The id "{name}" repeats: {distinct:,} different ones in {counted(len(ids), "row")}. Each row counts.']
 
 
 def is_distance_matrix(values: np.ndarray) -> bool:

@@ -12,7 +12,7 @@ from clusterline.table.dataset import Dataset, Reading
 from clusterline.table.footers import refuse_total
 from clusterline.table.kinds import Converted, convert, table_of
 from clusterline.table.missing import blanks_as_category, settle_missing
-from clusterline.table.oddities import oddities
+from clusterline.table.oddities import oddities, repeated_ids
 from clusterline.table.opening import Source
 from clusterline.table.ratings import rating_scales
 from clusterline.table.reader import Reader, naming
@@ -59,6 +59,8 @@ def dataset_from(reader: Reader, config: DatasetConfig) -> Dataset:
     table = replace(table, classes=classes)
     table = table if len(kept) == len(table) else table.take(kept)
     table = blanks_as_category(table) if config.missing == "fill" else table
+    if identifier is not None:
+        reader.notes += repeated_ids(reader.cells[identifier].take(kept), reader.names[identifier])
     described = _described(reader, [j for j in reader.variables(reader.find("describe")) if j != label])
     return Dataset(
         table=table,

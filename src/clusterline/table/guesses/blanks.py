@@ -33,8 +33,15 @@ def is_rating(look: Look) -> bool:
     """Whether a column with words among its numbers has only a few small, whole ones."""
     if look.reader.holds_plain_numbers(look.j):
         return False
-    numbers = [answer for answer in look.answers if is_number(answer)]
+    numbers = [answer.lstrip("<>") for answer in look.answers if is_number(answer)]
     return 0 < len(numbers) <= LONGEST_SCALE and all(answer.isdigit() and len(answer) <= 2 for answer in numbers)
+
+
+def has_worded_answers(look: Look) -> bool:
+    """Such as `other` or `5+` among numbers. One that occurs only once may be a slip."""
+    words = [answer for answer, count in look.answers.items() if count > 1 and not is_number(answer)]
+    words = [word for word in words if word.lower() not in NOT_AVAILABLE and not re.match(NAMED_LIMIT, word)]
+    return any(re.search(r"[^\d,; ]", word) for word in words)  # 1,2,5 is a list of codes
 
 
 def codes_among_numbers(looks: Collection[Look]) -> dict[int, list[str]]:

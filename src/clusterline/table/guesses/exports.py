@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from clusterline.table.guesses.looks import AN_ID, Look, Role
 
 # Per tool, with spaces removed: the names that give it away, how many of them must occur, and its other columns.
@@ -41,6 +43,7 @@ _SURVEY_WEIGHT = re.compile(
     r"|pweight|fnlwgt|pspwght|anweight|wt(int|mec)\dyr|wtss\w*|perwt|ponderacion|ponderador|ponderation|weighting"
     r"|gewichtung(sfaktor)?|hochrechnungsfaktor|factor (de )?expansion|peso (amostral|muestral|campionario)"
 )
+_WEIGHT_IN_SURVEY = re.compile(rf"(final|sample|person|household|hh|case|base) {_WEIGHT}")
 _ANY_WEIGHT = re.compile(rf"(.* )?\w{{0,5}}{_WEIGHT}\d*( .*)?|w")
 
 
@@ -59,17 +62,16 @@ def bookkeeping(looks: dict[int, Look]) -> dict[int, Role]:
     return roles
 
 
-def survey_weights(looks: list[Look]) -> list[int]:
-    """Among number columns. A mere `weight` is a body's, unless it averages 1 as survey weights do."""
+def survey_weights(looks: list[Look], is_survey: bool) -> list[int]:
+    """Among number columns. A mere `weight` is a body's, unless it averages about 1 as survey weights do."""
     named, unnamed = [], []
     for look in looks:
         if look.levels[0] < 0:
             continue
-        off = abs(look.known.mean() - 1)
-        if _SURVEY_WEIGHT.fullmatch(look.title) or (
-            off < 0.03 and not look.whole and _ANY_WEIGHT.fullmatch(look.title)
-        ):
+        off = np.inf if look.whole else abs(look.known.mean() - 1)
+        by_name = _SURVEY_WEIGHT.fullmatch(look.title) or (is_survey and _WEIGHT_IN_SURVEY.fullmatch(look.title))
+        if by_name or (off < (0.5 if is_survey else 0.03) and _ANY_WEIGHT.fullmatch(look.title)):
             named.append(look.j)
-        elif off < 2e-4 and not look.whole and len(look.known) >= 100 and len(look.levels) > 5:
-            unnamed += [look.j] if look.levels[0] > 0 and look.known.std() > 0.1 else []
+        elif off < 2e-4 and len(look.known) >= 100 and look.levels[0] > 0 and look.known.std() > 0.1:
+            unnamed.append(look.j)
     return named or (unnamed if len(unnamed) == 1 and len(looks) < 200 else [])

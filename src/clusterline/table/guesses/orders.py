@@ -79,6 +79,10 @@ def _order_of(battery: Battery) -> Role | None:
     if len(answers) > LONGEST_SCALE:
         return None
     if order := order_by_words(answers):
+        # `Not sure` is the middle of a scale that has no other.
+        unsure = {answer for look in battery.looks for answer in look.answers if is_no_answer(answer)}
+        wider = (order_by_words([*answers, answer]) for answer in sorted(unsure) if len(answers) % 2 == 0)
+        order = next((one for one in wider if one and one[len(one) // 2] in unsure), order)
         return Role("ordinal", "in the order of their words", order)
     if order := _by_data(battery, answers):
         return Role("ordinal", "in the order that people's other answers suggest; it may be upside down", order)

@@ -94,7 +94,9 @@ def _separator(look: Look) -> str | None:
         # `Paris, France` and `Yes, often` have a head and a tail. Ticked answers come now first, now later.
         moving = {one[0] for one in sets if one} & {answer for one in sets for answer in one[1:]}
         few = len(common) <= 100 and sum(common) > 0.85 * counts.total() and len(common) < look.distinct
-        words = separator == " " and not all(answer.isdigit() for answer in counts)
+        # Spaces part codes, or the lower-case names of KoboToolbox, whose many sets no phrases would form.
+        named = all(answer.islower() for answer in counts) and look.distinct >= 3 * len(counts)
+        words = separator == " " and not named and not all(answer.isdigit() for answer in counts)
         lists = (split_answers(text, separator) for text in look.sample)
         doubled = sum(len(set(one)) < len(one) for one in lists) > len(look.sample) / 10  # such as the genotype A/A
         if (

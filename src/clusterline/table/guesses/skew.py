@@ -3,10 +3,10 @@
 import numpy as np
 
 from clusterline.settings.dataset import Transform
+from clusterline.table.ratings import LONGEST_SCALE
 from clusterline.table.transforms import fit_knee, transformed
 
 SKEWED, HEAVY_TAILS = 1.0, 10.0
-FEWEST_VALUES = 11  # ratings have fewer
 
 
 def _moments(values: np.ndarray) -> tuple[float, float]:
@@ -20,7 +20,7 @@ def _moments(values: np.ndarray) -> tuple[float, float]:
 
 def guess_transform(known: np.ndarray, levels: np.ndarray) -> tuple[Transform, str] | None:
     """The transform that leaves the least skew, with the reason; None unless it clearly helps."""
-    if len(levels) <= FEWEST_VALUES:
+    if len(levels) < 3 or (len(levels) <= LONGEST_SCALE and np.ptp(levels) <= 2 * LONGEST_SCALE):  # such as ratings
         return None
     skew, kurtosis = _moments(known)
     if levels[0] < 0 and kurtosis > HEAVY_TAILS:

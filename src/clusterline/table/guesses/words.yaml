@@ -89,7 +89,7 @@ ladders:
 
 # Other scales are built from one word and its opposite, with a word of degree: `very unlikely`, `plutot d'accord`.
 middle: >-
-  neither|neutral|undecided|indifferent|same|unchanged|no change|mixed|weder|teils|unentschieden|neutre|ni|indiferente|neutro|indeciso
+  neither|not sure|unsure|no opinion|neutral|undecided|indifferent|same|unchanged|no change|mixed|weder|teils|unentschieden|neutre|ni|indiferente|neutro|indeciso
   |nem|ne|neutrale|neutraal|noch|gleich|igual
 not_at_all: >-
   not at all|uberhaupt nicht|gar nicht|pas du tout|nada|en absoluto|per niente|per nulla|helemaal niet
