@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from clusterline.clustering import rules
 from clusterline.clustering.consensus import winding
@@ -29,6 +29,8 @@ HANDFUL, HANDFUL_SHARE = 5, 0.005
 LADDER = 6
 # A column carries the groups if they explain this share as much of it as of the most telling one.
 CARRYING = 1 / 3
+# Matrix products get one thread, since their last digits vary with more.
+LIBRARIES = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def restore_rule(saved: rules.SavedRule) -> AutoRule:
 def fit(features: Table, settings: AutoRun, k: int | None = None, seed: int = 0) -> Model:
     features, weights = replace(features, classes=None), column_weights(settings.weights, features.names)
     asked = [k] if k else settings.k
-    with threadpool_limits(1, "blas"):  # the last digits of a product vary with its threads
+    with LIBRARIES.limit(limits=1, user_api="blas"):
         hearing = _hear(features, weights, asked, seed, usual=True)
         view, judge = hearing.view, Judge(hearing.view)
         votes = {k: vote for k, vote in hearing.votes.items() if asked is None or k in asked}
@@ -90,7 +92,7 @@ def refit(features: Table, settings: AutoRun, original: Model, seed: int) -> Mod
     assert isinstance(original.rule, AutoRule)
     features, weights = replace(features, classes=None), column_weights(settings.weights, features.names)
     k, origin = len(original.centres), original.rule.origin
-    with threadpool_limits(1, "blas"):
+    with LIBRARIES.limit(limits=1, user_api="blas"):
         if origin == "density":
             weights = weights * original.distance.used
             if (found := winding.dense_clusters(features, weights)) is None:

@@ -6,7 +6,11 @@ import numpy as np
 def overlaps(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The pairs of labels that occur together, and how often. Memory does not grow with the labels' product."""
     width = int(b.max(initial=0)) + 1
-    pairs, counts = np.unique(a.astype(np.int64) * width + b, return_counts=True)
+    cells = a.astype(np.int64) * width + b
+    if cells.max(initial=0) < len(cells):  # counting is quicker than sorting
+        pairs = np.flatnonzero(counts := np.bincount(cells))
+        return pairs // width, pairs % width, counts[pairs]
+    pairs, counts = np.unique(cells, return_counts=True)
     return pairs // width, pairs % width, counts
 
 

@@ -33,6 +33,7 @@ def check_run(
             labels, refit = model.labels[rows], refits[name]
             stability = cluster_stability(table, labels, refit, resamples, run.seed) if resamples else None
             verdict = None
+            tell(f"comparing {name} with tables that have no groups")
             if len(model.centres) > 1:
                 twins = twins or (References(table, weights, largest, references, run.seed) if references else None)
                 gaps = twins.compare(model, labels, refit) if twins else None

@@ -1,5 +1,6 @@
 """Fit a run's method again on other rows, whatever the method is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,6 +8,7 @@ from clusterline.clustering.methods import METHODS
 from clusterline.clustering.model import Model
 from clusterline.clustering.runs import Run, fit_one
 from clusterline.errors import NoClusteringError
+from clusterline.machine import Result, on_threads
 from clusterline.settings.runs import RunConfig
 from clusterline.table.table import Table
 
@@ -35,6 +37,12 @@ class Refitter:
             return available
         wanted = enough if most is None else min(enough, most)
         return min(available, max(wanted, 10 * (self.k or 0)))
+
+    def each(self, task: Callable[[int], Result], count: int, cells: int) -> list[Result]:
+        """Run `count` tasks that each refit a table of about this many cells, side by side."""
+        # A refit on a whole table has threads of its own, and several at once would multiply its memory.
+        work = 0 if self.needs_all_rows else 100 * cells
+        return on_threads(task, range(count), work)
 
     def __call__(self, features: Table, seed: int) -> Model | None:
         """None if no clustering of these rows meets the settings."""

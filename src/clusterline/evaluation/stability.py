@@ -9,14 +9,20 @@ from clusterline.table.table import Table, sample_rows
 
 def cluster_stability(features: Table, labels: np.ndarray, refit: Refitter, resamples: int, seed: int) -> np.ndarray:
     """Per cluster, its mean Jaccard overlap with the most similar cluster of each refit."""
-    rng, count = np.random.default_rng(seed), int(labels.max()) + 1
-    totals, tries = np.zeros(count), np.zeros(count)
-    for _ in range(resamples if count > 1 else 0):
+    count = int(labels.max()) + 1
+    if count == 1:
+        return np.empty(0)
+
+    def overlaps_in(resample: int) -> tuple[np.ndarray, np.ndarray]:
+        rng = np.random.default_rng([seed, resample])
         drawn = _resample(len(labels), refit, rng)
         rows, firsts = np.unique(drawn, return_index=True)
-        tries += np.bincount(labels[rows], minlength=count) > 0
-        if model := refit(features.take(drawn), int(rng.integers(2**31))):
-            totals += _best_overlaps(labels[rows], model.labels[firsts], count)
+        model = refit(features.take(drawn), int(rng.integers(2**31)))
+        best = _best_overlaps(labels[rows], model.labels[firsts], count) if model else np.zeros(count)
+        return best, np.bincount(labels[rows], minlength=count) > 0
+
+    cells = refit.rows(len(labels) // 2) * len(features.columns)
+    totals, tries = np.sum(refit.each(overlaps_in, resamples, cells), axis=0)
     return np.divide(totals, tries, out=np.full(count, np.nan), where=tries > 0)[1:]
 
 

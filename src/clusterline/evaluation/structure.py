@@ -81,7 +81,9 @@ class References:
 
     def compare(self, model: Model, labels: np.ndarray, refit: Refitter) -> Gaps:
         """`labels` are the model's, for the rows of the table that was given."""
-        refits = [refit(twin.table, self.seed + i) for i, twin in enumerate(self.twins)]
+        refits = refit.each(
+            lambda i: refit(self.twins[i].table, self.seed + i), len(self.twins), self.twins[0].table.values.size
+        )
         others = [(twin, other) for twin, other in zip(self.twins, refits, strict=True) if other]
         found = [twin.separation(other.labels) for twin, other in others]
         # Where the method finds no clusters in a twin, a cut through an even spread stands in for them.

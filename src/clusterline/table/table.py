@@ -1,6 +1,7 @@
 """A table in memory: one matrix of floats, in which a category is the position of its value."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -45,7 +46,7 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    @property
+    @cached_property
     def categorical(self) -> np.ndarray:
         return np.array([column.categorical for column in self.columns], dtype=bool)
 
