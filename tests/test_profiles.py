@@ -200,3 +200,16 @@ def test_rare_categories_are_pooled_and_never_name_a_cluster():
     levels = described(frame, labels)["who"].levels
     assert [(level.level, level.values) for level in levels] == [("staff", [1, 0]), ("(rare values)", [0, 1])]
     assert descriptions(frame, labels) == ["who = staff", "rarely who = staff"]
+
+
+def test_a_withheld_row_moves_no_effect_size_and_no_ranking():
+    rng, labels = np.random.default_rng(0), np.repeat([1, 2, 3], [30, 30, 1])
+    frame = pd.DataFrame({"bonus": rng.normal(size=61), "age": rng.normal(size=61) + labels})
+    frame.loc[60, "bonus"] = 1e4
+    columns = described(frame, labels)
+    for name, column in columns.items():
+        eta_squared = stats.pearsonr(frame[name][:60], labels[:60]).statistic ** 2
+        assert column.comparison.effect == pytest.approx(eta_squared)
+        assert column.importance == pytest.approx(eta_squared)
+    found = profile_of(frame, labels)
+    assert (found.shown_ranking.tolist(), found.ranking.tolist()) == ([1, 0], [0, 1])

@@ -19,7 +19,8 @@ MARK_EFFECT, MARK_ERRORS = 0.2, float(ndtri(0.995))
 
 def summarise(found: Profile, columns: Sequence[int]) -> list[ColumnSummary]:
     """The records of these columns, in this order."""
-    lines, safe = found.lines, _rare_pooled(found.shareable())
+    shareable = found.shareable()
+    lines, safe = found.lines, _rare_pooled(shareable)
     wanted = np.flatnonzero(np.isin(lines.column, columns) & ~safe.lines.rare)
     measures = dict(zip(wanted.tolist(), _measures(safe, wanted), strict=True))
     summaries = []
@@ -35,7 +36,7 @@ def summarise(found: Profile, columns: Sequence[int]) -> list[ColumnSummary]:
                 wording=column.wording,
                 kind=kind_of(column),
                 role="feature",
-                importance=found.importance[j],
+                importance=shareable.importance[j],
                 base=safe.bases[:, own[0]].sum() if own else 0,
                 bases=bases[SHOWN].tolist(),
                 mean=mean,

@@ -60,7 +60,8 @@ def _test(found: Profile, labels: np.ndarray, j: int, seed: int) -> Outcome | No
     if column.categorical:
         return _of_counts(found.sums[groups, first : lines.stop], rows, seed)
     variances = found.scatter[groups, first] / found.weights[groups, first] * rows / (rows - 1)
-    effect = float(found.importance[j])
+    between, within = (part[first] for part in found.variation(groups))
+    effect = float(between / (between + within)) if between else 0.0
     # Ranks suit a scale, and a cluster without any spread would get an infinite weight in Welch's test.
     if column.order or variances.min() < 1e-24:
         p = _kruskal_wallis(found, labels, j, groups)

@@ -56,7 +56,7 @@ class Profile:
     @cached_property
     def spread(self) -> np.ndarray:
         """Each line's standard deviation over all rows."""
-        between, within = self._variation(slice(None))
+        between, within = self.variation(slice(None))
         return self.units * np.sqrt(ratio(between + within, self.weights.sum(axis=0)))
 
     @cached_property
@@ -93,7 +93,7 @@ class Profile:
         counts = lines.is_mean | lines.table.categorical[lines.column]
         between, within = (
             np.bincount(lines.column, part * counts, len(lines.table.columns))
-            for part in self._variation(slice(1, None))
+            for part in self.variation(slice(1, None))
         )
         varies = between + within > 1e-24 * self.weights.sum(axis=0).max(initial=0)
         return np.where(varies, ratio(between, between + within), 0.0)
@@ -105,7 +105,9 @@ class Profile:
 
     @property
     def shown_ranking(self) -> np.ndarray:
-        return self.ranking[~self.lines.withheld[self.ranking]]
+        """The columns that may be named, ranked by the groups that may be shown."""
+        ranking = self.shareable().ranking
+        return ranking[~self.lines.withheld[ranking]]
 
     def shareable(self) -> Self:
         """Without the groups' figures that rest on too few rows.
@@ -134,7 +136,7 @@ class Profile:
             part[0] = pooled[name] * (bases >= self.lines.fewest)
         return replace(self, transformed=self.transformed and self.transformed.shareable(), **parts)
 
-    def _variation(self, groups: slice) -> tuple[np.ndarray, np.ndarray]:
+    def variation(self, groups: slice | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Per line, the squares between these groups and within them."""
         weights = self.weights[groups]
         gaps = (self.values[groups] - ratio(self.sums[groups].sum(axis=0), weights.sum(axis=0))) / self.units

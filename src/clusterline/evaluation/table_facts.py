@@ -41,7 +41,7 @@ def _label_facts(dataset: Dataset, lines: Lines) -> LabelFacts | None:
         return None
     counts = np.bincount(classes + 1)[None, 1:]
     names, shown = shown_classes(dataset, counts, lines.fewest)
-    by_class = profile(lines, classes + 1)
+    by_class = profile(lines, classes + 1).shareable()
     return LabelFacts(
         name=dataset.label,
         classes=dict(zip(names, shown[0].tolist(), strict=True)),
