@@ -181,3 +181,39 @@ def test_the_mark_of_a_ring_lies_on_the_ring():
     angles = np.random.default_rng(0).uniform(0, 2 * np.pi, 300)
     ring = np.column_stack([np.cos(angles), np.sin(angles)])
     assert np.hypot(*middle_of(ring, extent(ring))) == pytest.approx(1, abs=0.05)
+
+
+def test_long_questions_keep_the_ends_that_tell_them_apart():
+    stem, items = "How far do you agree with this statement? " * 4, ["Kind staff", "Fair prices", "Clean shop"]
+    frame = blobs([40, 30])[0].set_axis([stem + item for item in items], axis=1)
+    page = page_of(frame, method="kmeans", k=2, plot=list(frame.columns[:2]))
+    for part in (".portraits", ".profile", ".scores", "#methods details"):
+        assert all(item in page.select_one(part).text for item in items), part
+    assert any(text.endswith("Fair prices") for text in figure_texts(page))
+
+
+def test_answers_in_words_come_with_their_scale_and_their_shares():
+    frame, group = blobs([40, 40], columns=1)
+    scale, brackets = ["Never", "Sometimes", "Often"], ["18-29", "30-59", "60+"]
+    frame = frame.assign(
+        walks=np.array(scale)[group + np.arange(80) % 2], age=np.array(brackets)[group + (np.arange(80) % 4 == 0)]
+    )
+    page = page_of(frame, method="kmeans", k=2, describe=["age"], ordinal={"walks": scale, "age": brackets})
+    assert "Ratings run from 1 = Never to 3 = Often." in page.select_one(".portraits + p").text
+    assert "the mean, on a scale of 1 to 3, is 2.25 in cluster 2" in page.select_one(".finding").text
+    shares = {row.th.text: [cell.text for cell in row.select("b")] for row in page.select(".shares tr")[1:-1]}
+    assert shares == {"18-29": ["75%", "0%"], "30-59": ["25%", "75%"], "60+": ["0%", "25%"]}
+
+
+def test_nothing_is_said_of_the_columns_of_clusters_that_are_withheld():
+    frame, group = blobs([4, 3])
+    page = page_of(frame.assign(kind=np.array(["a", "b"])[group]), method="kmeans", k=2, label="kind")
+    assert not re.search("carry the groups|No single column|drives the split|columns matter", page.main.text)
+    assert "show_medoids: true" in page.select_one(".portraits + p").text
+
+
+@pytest.mark.parametrize("transform", [{}, {"x0": "log"}])
+def test_centres_that_are_not_the_profiles_means_say_so(transform):
+    page = page_of(blobs([40, 30])[0].abs(), method="kmeans", k=2, transform=transform)
+    assert ("averaged on the transformed scale" in page.select_one("#methods").text) == bool(transform)
+    assert "✓" not in page.main.text, "there is no sweep"

@@ -295,6 +295,17 @@ def test_a_step_in_k_names_what_is_new():
     assert splitting.change(two, mixed).startswith("Rows regroup.")
 
 
+def test_a_new_cluster_without_traits_still_reads_as_a_sentence():
+    three = split([45, 40, 15], [[45, 0, 15], [0, 40, 0]])
+    three.descriptions[2] = "no single column sets it apart"
+    assert splitting.change(split([60, 40]), three) == "Splits off: 15% (no single column sets it apart)."
+
+
+def test_the_terminal_accounts_for_the_outliers():
+    one = made.clustering(outliers=30, outlier_share=0.3)
+    assert "  Outliers (30%): in no cluster." in findings.closing_lines(made.study(made.dataset(made.run(one))))
+
+
 @quick
 @given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 2), st.integers(0, 3)), max_size=40), st.integers(2, 4))
 def test_ribbons_stay_inside_the_blocks_that_they_join(rows, chosen):

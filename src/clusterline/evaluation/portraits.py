@@ -7,7 +7,7 @@ import numpy as np
 
 from clusterline.evaluation.lines import OTHER, Lines
 from clusterline.evaluation.profile import Profile, ratio
-from clusterline.evaluation.scores import Kind, Trait
+from clusterline.evaluation.scores import ALL, NEARLY_ALL, NO_TRAIT, TOO_FEW, Kind, Trait
 from clusterline.table.table import Column
 
 # In standard deviations. The last is from the whole table, and the others from the rest or from another cluster.
@@ -42,7 +42,7 @@ def portraits(found: Profile) -> list[Portrait]:
     drawn = []
     for size, others, traits, all_traits in zip(sizes[1:], sizes.sum() - sizes[1:], shown, private, strict=True):
         in_full = _in_words(traits or all_traits, others, 1)
-        description = "too few rows to describe" if size < fewest else _in_words(traits, others, fewest)
+        description = TOO_FEW if size < fewest else _in_words(traits, others, fewest)
         drawn.append(Portrait(traits, description, in_full))
     return drawn
 
@@ -51,8 +51,8 @@ def _in_words(traits: list[Trait], other_rows: int, fewest: int) -> str:
     if traits:
         return ", ".join(trait.phrase for trait in traits)
     if other_rows < fewest:
-        return "nearly all rows" if other_rows else "all rows"
-    return "no single column sets it apart"
+        return NEARLY_ALL if other_rows else ALL
+    return NO_TRAIT
 
 
 def _traits(shown: Profile, name_rare: bool) -> list[list[Trait]]:

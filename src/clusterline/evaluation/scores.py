@@ -17,6 +17,11 @@ from clusterline.records import Record
 Kind = Literal["number", "ordinal", "category", "flag"]
 TestName = Literal["Welch's ANOVA", "Kruskal-Wallis", "chi-squared", "permutation"]
 
+# What stands in for a portrait without traits.
+TOO_FEW, ALL, NEARLY_ALL = "too few rows to describe", "all rows", "nearly all rows"
+NO_TRAIT = "no single column sets it apart"
+STAND_INS = (TOO_FEW, ALL, NEARLY_ALL, NO_TRAIT)
+
 
 def known(numbers: float | np.ndarray) -> Any:
     """A number or an array as the records hold it: plain values, with None for NaN."""
@@ -53,7 +58,7 @@ class ColumnSummary(Record):
     wording: str
     kind: Kind
     role: Literal["feature", "describe", "label"]
-    importance: float  # the share of the column's variation that lies between the clusters
+    importance: float  # the share of the column's variation that lies between the clusters that are shown
     base: int  # rows with an answer
     bases: list[int]
     mean: Measure | None  # numbers, and ordinals as 1, 2, ...

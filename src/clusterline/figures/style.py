@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from clusterline.figures.colours import INK
-from clusterline.figures.text import short
+from clusterline.figures.text import abridged, short
 
 # In inches.
 WIDTH, HEIGHT = 4.8, 3.7
@@ -57,7 +57,7 @@ def label_axes(axes: Axes, across: str, up: str) -> None:
     ticks = axes.yaxis.get_major_formatter().format_ticks(list(axes.yaxis.get_majorticklocs()))
     figure.subplots_adjust(left=max(LEFT, 0.35 + LETTER * max(map(len, ticks), default=0)) / WIDTH)
     box = axes.get_position()
-    axes.set(xlabel=short(across, 50), ylabel=short(up, 42))
+    axes.set(xlabel=abridged(across, 50), ylabel=abridged(up, 42))
     axes.xaxis.set_label_coords((box.x0 + box.x1) / 2, box.y0 - 0.3 / figure.get_figheight(), figure.transFigure)
     axes.yaxis.set_label_coords(0.17 / WIDTH, (box.y0 + box.y1) / 2, figure.transFigure)
 

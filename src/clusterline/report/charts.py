@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from clusterline.evaluation.scores import Cluster, Clustering, ColumnSummary, Measure
-from clusterline.figures.text import short
+from clusterline.figures.text import abridged, short
 from clusterline.report.measures import SHOWN_LEVELS, charted, scale_words, shown_measures, telling_measures, writer
 from clusterline.report.words import known, span
 
@@ -79,8 +79,8 @@ def _profile_line(
         value, effect = measure.values[cluster.number - 1], measure.effects[cluster.number - 1]
         effect = effect if known(effect) else 0.0
         bars.append(Bar(cluster, write(value), 50 * max(-1, min(effect / full, 1)), abs(effect) < FAINT_BAR))
-    hints = (short(column.wording, 140), scale_words(column) if with_scale else "")
-    title = short(column.name, 80)
+    hints = (abridged(column.wording, 140), scale_words(column) if with_scale else "")
+    title = abridged(column.name, 120)
     if measure.level is not None and column.kind != "flag":
         title += f" = {short(measure.level, 60)}"
     return ProfileLine(column, title, " · ".join(filter(None, hints)), write(measure.overall), bars)
@@ -110,6 +110,13 @@ def panels(column: ColumnSummary, one: Clustering) -> list[Panel]:
         margin = max(_deviation(measures[0]) - (max(ends) - min(ends)), 0) / 2
         start, end = min(ends) - margin, max(ends) + margin
     return [_panel(column, measure, clusters, start, end) for measure in measures]
+
+
+def answer_shares(column: ColumnSummary, one: Clustering) -> list[Panel]:
+    """To go with an ordinal's mean, which alone says little of brackets such as "18-29" and "60+"."""
+    if not column.order or len(column.levels) > SHOWN_LEVELS:
+        return []
+    return [_panel(column, measure, charted(one), 0, 1) for measure in column.levels]
 
 
 def is_wide(panels: list[Panel]) -> bool:

@@ -41,6 +41,20 @@ def about_label(label: LabelFacts) -> str:
     )
 
 
+def about_centres(dataset: DatasetResult, one: Clustering) -> str:
+    """Why the fit's centres are not the means that the profile shows."""
+    if one.details.centre == "medoid":
+        return ""
+    settings = dataset.settings
+    causes = {
+        "are averaged on the transformed scale and then turned back": settings.transform,
+        "are unweighted": dataset.table.effective_rows,
+        "include the filled blanks": settings.missing == "fill" and dataset.table.blank_share,
+    }
+    found = joined(cause for cause, applies in causes.items() if applies)
+    return f"These centres {found}, so they can differ from the profile's figures." if found else ""
+
+
 def questions(dataset: DatasetResult) -> dict[str, str]:
     found = {
         "How well does each method recover the classes?": recovery(dataset),
@@ -152,7 +166,7 @@ def objectives(dataset: DatasetResult) -> str:
 
 
 def class_columns(dataset: DatasetResult) -> str:
-    if not (label := dataset.table.label) or not label.entropy:
+    if not (label := dataset.table.label) or not label.entropy or not any(label.columns.values()):
         return ""
     top = joined(f"{name} ({percent(share)})" for name, share in list(label.columns.items())[:4])
     return sentences(

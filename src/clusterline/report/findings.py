@@ -4,7 +4,9 @@ from clusterline.errors import counted
 from clusterline.evaluation.scores import Cluster, Clustering, Trait
 from clusterline.evaluation.verdict import DISSOLVED, STABLE
 from clusterline.figures.text import short
+from clusterline.report.charts import common_scale
 from clusterline.report.dataset_findings import by_purity
+from clusterline.report.measures import charted
 from clusterline.report.outcome_findings import difference, most_notable
 from clusterline.report.results import DatasetResult, Headline, StudyResult
 from clusterline.report.run_findings import why_empty
@@ -37,6 +39,8 @@ def _closing_findings(dataset: DatasetResult, with_portraits: bool) -> list[str]
             lines += [f"{cluster.title} ({percent(cluster.share)}): {portrait(cluster)}." for cluster in shown]
             if one.count > len(shown):
                 lines.append(f"All {one.count:,} clusters are in runs/{one.id}/clusters.csv.")
+            if one.outliers:
+                lines.append(f"Outliers ({percent(one.outlier_share)}): in no cluster.")
         lines += [f"{column.name} {difference(column, one)}" for column in most_notable(one, 2)]
         lines.append(better_match(dataset))
     return [line for line in lines if line] + empty_runs(dataset)
@@ -77,6 +81,13 @@ def wordings(one: Clustering) -> dict[str, str]:
     """The questions behind the columns that have one: "high Q7" alone tells a reader little."""
     named = {trait.column for cluster in one.clusters for trait in cluster.traits}
     return {column.name: column.wording for column in one.profile if column.wording and column.name in named}
+
+
+def ratings(one: Clustering) -> str:
+    """What the portraits' figures stand for, if they are answers in words on one scale."""
+    named = {trait.column for cluster in one.clusters for trait in cluster.traits}
+    scale = common_scale([column for column in one.profile if column.name in named])
+    return f"Ratings run from {scale}." if scale else ""
 
 
 def doubt(cluster: Cluster) -> str:
@@ -144,7 +155,7 @@ def why_chosen(headline: Headline) -> str:
 
 def carrying_columns(one: Clustering) -> dict[str, float]:
     """By the share of their variation that lies between the clusters. A method may name them itself."""
-    if one.count < 2:
+    if len(charted(one)) < 2:
         return {}
     named = set(one.details.carrying)
     return {
@@ -155,7 +166,7 @@ def carrying_columns(one: Clustering) -> dict[str, float]:
 
 
 def carrying(one: Clustering, columns: int) -> str:
-    if one.count < 2:
+    if len(charted(one)) < 2:
         return ""
     if not (names := list(carrying_columns(one))):
         return "No single column differs much between the clusters."

@@ -113,7 +113,8 @@ def mention(cluster: Cluster) -> str:
 def _contrast_words(column: ColumnSummary, contrast: Contrast) -> str:
     measure, above, below = contrast
     write = writer(column, measure)
-    subject = "the mean" if measure.level is None else f'the share of "{measure.level}"'
+    mean = f"the mean, on a scale of 1 to {len(column.order)}," if column.order else "the mean"
+    subject = mean if measure.level is None else f'the share of "{measure.level}"'
     return (
         f"{subject} is {write(above.value)} in {mention(above.cluster)}, "
         f"against {write(below.value)} in {mention(below.cluster)}"

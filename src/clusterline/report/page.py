@@ -11,7 +11,7 @@ from clusterline.errors import counted
 from clusterline.evaluation.entropy import entropy
 from clusterline.figures.colours import colour_of
 from clusterline.figures.picture import SHORT_SWEEP, Picture
-from clusterline.figures.text import short
+from clusterline.figures.text import abridged, short
 from clusterline.report import charts, dataset_findings, findings, outcome_findings, run_findings, splitting, words
 from clusterline.report.measures import charted, scale_words
 from clusterline.report.results import StudyResult
@@ -38,6 +38,7 @@ def _template() -> jinja2.Template:
         amount=words.amount,
         counted=counted,
         short=short,
+        abridged=abridged,
         colour=colour_of,
         shade=_shade,
         embedded=_embedded,

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from clusterline.evaluation.scores import Split
+from clusterline.evaluation.scores import STAND_INS, Split
 from clusterline.report.words import percent
 
 MOST_STEPS, MOST_CLUSTERS, SKETCHED = 10, 30, 2
@@ -74,7 +74,8 @@ def change(before: Split, after: Split) -> str:
 
 
 def _sketch(split: Split, place: int) -> str:
-    return f"{percent(split.sizes[place] / sum(split.sizes))} with {split.descriptions[place]}"
+    share, description = percent(split.sizes[place] / sum(split.sizes)), split.descriptions[place]
+    return f"{share} ({description})" if description in STAND_INS else f"{share} with {description}"
 
 
 def _by_row(counts: np.ndarray) -> np.ndarray:
