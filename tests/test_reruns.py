@@ -157,3 +157,7 @@ def test_tables_do_not_depend_on_cores_or_on_the_order_of_runs(study):
         rerun(study, "--cores", cores)
     assert tables_in(study / "on1") == tables_in(study / "on2") != {}
     assert memory_used(study) < 1
+
+
+def test_a_small_job_declares_room_for_itself_and_snakemake(first_run):
+    assert memory_used(first_run) < 1

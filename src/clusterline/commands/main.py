@@ -11,12 +11,13 @@ from clusterline.errors import InputError
 RUN_HELP = """Run a study. Without CONFIG it uses ./config.yaml, or else the default study.
 Anything after CONFIG goes to Snakemake:
 
-  clusterline run -n                  show what would run
-  clusterline run zscore              stop after a stage
-  clusterline run --forcerun plots    run a stage again
-  clusterline run --cores 1           use one core
-  clusterline run --slurm             submit the jobs to Slurm
-  clusterline run --full-log          show Snakemake's own log"""
+  clusterline run -n                     show what would run
+  clusterline run zscore                 stop after a stage
+  clusterline run results/summary.csv    make one file
+  clusterline run --forcerun plots       run a stage again
+  clusterline run --cores 1              use one core
+  clusterline run --slurm                submit the jobs to Slurm
+  clusterline run --full-log             show Snakemake's own log"""
 SET_HELP = "a dataset setting, such as sheet=Data, header=false or ignore=[a,b]; may be repeated"
 
 
