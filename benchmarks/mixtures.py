@@ -65,7 +65,7 @@ def classes() -> Iterator[Row]:
         (50_000, 30, 4, 5, 0, 40),
         (300, 12, 3, 3, 0, None),
         (200, 2000, 3, 3, 0, None),
-        (10_000, 20, 5, 4, 0.4, None),
+        (10_000, 12, 5, 4, 0.35, None),
     ]:
         rng = np.random.default_rng(rows + k)
         X = categories(rng, rng.integers(k, size=rows), width, levels, 0.6)

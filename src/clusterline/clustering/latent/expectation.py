@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterline.clustering.columns import LINE, aligned
 from clusterline.clustering.latent.blanks import Lanes, complete, make_lanes, tally_doubts
 from clusterline.clustering.latent.categories import Bundles, add_across, score_categories, tally_categories, unbundled
 from clusterline.clustering.latent.classes import DIAGONAL, TIED, Classes, Tallies, blank_tallies
@@ -63,13 +64,14 @@ class Expectation:
     def _new_room(self) -> Room:
         classes, most_blanks = self._classes, self._most_blanks
         k, correlated, _ = classes.whiteners.shape
-        block = max(1, min(BLOCK, len(self._blanks), MOST_DOUBTS // max(1, k * most_blanks**2)))
+        block = min(BLOCK, len(self._blanks), MOST_DOUBTS // max(1, k * most_blanks**2))
+        block = LINE * max(1, math.ceil(block / LINE))
         return Room(
             blank_tallies(classes),
-            np.empty((k + 2, block)),
+            aligned(k + 2, block),
             np.empty((2, k, self._bundles.combinations)),
-            np.empty((k if most_blanks else 1, correlated, block)),
-            np.empty((correlated, block)),
+            aligned(k if most_blanks else 1, correlated, block),
+            aligned(correlated, block),
             make_lanes(classes, block, most_blanks),
         )
 
@@ -201,8 +203,10 @@ def _expect(
         if not tallying:
             for i in range(count):
                 likelihoods[start + i] = scores[k, i] + math.log(scores[k + 1, i])
-                for c in range(k):
-                    memberships[c, start + i] = scores[c, i]
+            for c in range(k):
+                line = memberships[c, start:]
+                for i in range(count):
+                    line[i] = scores[c, i]
             continue
         for i in range(count):
             scores[k, i] = 0.0 if given else 1.0  # the row's mass in all classes together

@@ -29,7 +29,9 @@ START_ROWS = 5000
 # Past this many number columns, correlations are fitted only when asked for.
 MOST_CORRELATED = 40
 # The gain in log-likelihood per row below which a fit has arrived.
-FINE, FINE_IF_LARGE = 1e-8, 2e-6
+FINE, FINE_IF_LARGE = 1e-8, 1e-5
+# Starts that differ by less than this, per row of a sample, may rank otherwise on the whole table.
+SAMPLE_NOISE = 2e-3
 # Where classes overlap EM can crawl for long, so the rounds on a large table are limited.
 MOST_ROW_VISITS, FEWEST_ROUNDS = 10_000_000, 30
 
@@ -90,14 +92,14 @@ def fit_classes(
     sample = table if len(rows) == len(table) else table.take(rows)
     kinds = _suitable_kinds(table, k) if covariance == "auto" else [_checked_kind(table, k, covariance)]
     effort = Effort(starts, 2 * starts if changes is None else changes, seed, smoothing, tolerance)
+    if sample is not table:
+        effort, tolerance = effort._replace(tolerance=max(tolerance, SAMPLE_NOISE)), max(tolerance, FINE_IF_LARGE)
     winner = None if DIAGONAL in kinds else highest(sample, k, DIAGONAL, effort._replace(changes=0, tolerance=1.0))
     winners = []
     for kind in kinds:
         winner = highest(sample, k, kind, effort, winner)
         winners.append(winner if sample is table else Climb.from_classes(table, winner.classes, smoothing))
     best = min(winners, key=lambda one: bic_of(one.height, count_parameters(table, k, one.classes.kind), len(table)))
-    if sample is not table:
-        tolerance = max(tolerance, FINE_IF_LARGE)
     best.ascend(min(MOST_ROUNDS, max(FEWEST_ROUNDS, MOST_ROW_VISITS // len(table))), tolerance)
     return _finish(best)
 

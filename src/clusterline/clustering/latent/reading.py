@@ -10,7 +10,10 @@ def class_centres(found: Fit, values: np.ndarray, categorical: np.ndarray) -> np
     """(k, columns): means, and each category column's likeliest code."""
     coding, centres = found.coding, np.full((found.memberships.shape[1], values.shape[1]), np.nan)
     centres[:, coding.numbers] = coding.centre + coding.spread * found.classes.means
-    for j in np.setdiff1d(np.arange(values.shape[1]), coding.numbers):
+    others = np.setdiff1d(np.arange(values.shape[1]), coding.numbers)
+    for j, (codes, chances) in class_chances(found).items():
+        centres[:, j] = codes[chances.argmax(axis=1)] if categorical[j] else chances @ codes
+    for j in np.setdiff1d(others, coding.categories):  # constant, or of no weight
         known = ~np.isnan(values[:, j])
         column, memberships = values[known, j], found.memberships[known].T + TRACE
         if known.any() and categorical[j]:

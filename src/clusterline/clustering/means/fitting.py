@@ -3,8 +3,9 @@
 import numpy as np
 
 from clusterline.clustering.columns import take_columns
-from clusterline.clustering.means.lloyd import Means, lloyd
+from clusterline.clustering.means.lloyd import MOST_ROUNDS, Means, lloyd
 from clusterline.clustering.means.seeds import draw_count, spread_seeds
+from clusterline.clustering.means.swapping import swapped
 from clusterline.clustering.sums import moments
 from clusterline.compiled import kernel
 from clusterline.distances.metric import SQUARED, Terms
@@ -12,7 +13,6 @@ from clusterline.machine import on_threads
 
 START_ROWS = 20_000
 START_ROWS_PER_CLUSTER = 500
-MOST_ROUNDS = 300
 # Centres have arrived when their squared shifts are below this share of a column's mean variance.
 TOLERANCE = 1e-4
 
@@ -31,18 +31,21 @@ def fit_means(values: np.ndarray, k: int, starts: int = 10, seed: int = 0, weigh
     middle = np.empty((1, len(used)))
     _find_means(columns, everyone, middle[0])
     whole = lloyd(columns, everyone, middle, 0, 0.0)
-    least_shift = TOLERANCE * whole.cost / values.size
+    least_shift = TOLERANCE * whole.cost / max(1, values.size)
 
     size = max(START_ROWS, START_ROWS_PER_CLUSTER * k)
-    sample, masses = (columns, everyone) if len(values) <= size else _sample(columns, whole.gaps, size, seed)
+    rng = np.random.default_rng(seed)
+    sample, masses = (columns, everyone) if len(values) <= size else _sample(columns, whole.gaps, size, rng)
     draws = np.random.RandomState(seed % 2**32).random_sample((starts, draw_count(k)))
     found = _run_starts(sample, masses, middle, k, draws, least_shift)
-    if sample is not columns:  # the sample's ranking of near rivals is noise
-        rivals = list(dict(found).values())
+    cheapest = min(found, key=lambda one: one[0])[1]
+    if sample is columns:
+        best = lloyd(columns, everyone, cheapest, 0, 0.0)
+    else:
+        # The whole table has the last word, since a sample's ranking of near rivals is noise.
+        rivals = [*dict(found).values(), swapped(sample, masses, cheapest, least_shift, rng).centres]
         costs = on_threads(lambda start: lloyd(columns, everyone, start, 0, 0.0).cost, rivals, columns.size * k)
         best = lloyd(columns, everyone, rivals[np.argmin(costs)], MOST_ROUNDS, least_shift)
-    else:
-        best = lloyd(columns, everyone, min(found, key=lambda one: one[0])[1], 0, 0.0)
     centres = np.zeros((k, len(weights)))
     centres[:, used] = best.centres / stretch
     return best._replace(centres=centres)
@@ -64,10 +67,10 @@ def _run_starts(
     return on_threads(run, draws, columns.size * k * len(draws))
 
 
-def _sample(columns: np.ndarray, squares: np.ndarray, size: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def _sample(columns: np.ndarray, squares: np.ndarray, size: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """About `size` rows, and how many each stands for. Far rows are likelier, so that no small, far group is lost."""
     chances = np.minimum(1, size / 2 * (1 / len(squares) + squares / (squares.sum() or 1)))
-    rows = np.flatnonzero(np.random.default_rng(seed).random(len(chances)) < chances)
+    rows = np.flatnonzero(rng.random(len(chances)) < chances)
     return columns.take(rows, axis=1), 1 / chances[rows]
 
 

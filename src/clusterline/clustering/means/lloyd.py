@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterline.clustering.columns import aligned
 from clusterline.clustering.sums import dot
 from clusterline.compiled import helper, kernel
 from clusterline.distances.pairwise import keep_nearer
 
-BLOCK = 256
+# Rows and columns that stay in the cache while each centre is compared with them.
+BLOCK, TILE = 256, 16
+MOST_ROUNDS = 300
 
 
 class Means(NamedTuple):
@@ -23,9 +26,9 @@ class Work(NamedTuple):
     labels: np.ndarray  # k stands for "not placed yet"
     gaps: np.ndarray
     sizes: np.ndarray
-    totals: np.ndarray  # (k + 1, columns)
-    present: np.ndarray  # (k + 1, columns): the mass of the cells in each total
-    sums: np.ndarray  # these last ones are per row of a block
+    totals: np.ndarray  # (k, columns)
+    present: np.ndarray  # (k, columns): the mass of the cells in each total
+    sums: np.ndarray  # (k, block); the last two are per row of a block as well
     which: np.ndarray
     moved: np.ndarray
 
@@ -41,9 +44,9 @@ def lloyd(columns: np.ndarray, masses: np.ndarray, start: np.ndarray, rounds: in
         labels=np.full(rows, k),
         gaps=np.empty(rows),
         sizes=np.zeros(k + 1, np.int64),
-        totals=np.zeros((k + 1, width)),
-        present=np.zeros((k + 1, width)),
-        sums=np.empty(BLOCK),
+        totals=np.zeros((k, width)),
+        present=np.zeros((k, width)),
+        sums=aligned(k, BLOCK),
         which=np.empty(BLOCK, np.int64),
         moved=np.empty(BLOCK, np.uint32),
     )
@@ -57,9 +60,7 @@ def _square(gap: float) -> float:
 
 
 @helper
-def _squares_to(centre: np.ndarray, columns: np.ndarray, start: int, count: int, out: np.ndarray) -> None:
-    for i in range(count):
-        out[i] = 0.0
+def _add_squares(centre: np.ndarray, columns: np.ndarray, start: int, count: int, out: np.ndarray) -> None:
     width = len(centre)
     for four in range(width // 4):  # four columns to each store
         j = 4 * four
@@ -74,25 +75,43 @@ def _squares_to(centre: np.ndarray, columns: np.ndarray, start: int, count: int,
 
 
 @helper
+def _place_block(columns: np.ndarray, start: int, count: int, work: Work) -> None:
+    for first in range(0, max(1, len(columns)), TILE):
+        for centre in range(len(work.centres)):
+            sums = work.sums[centre]
+            for i in range(0 if first else count):
+                sums[i] = 0.0
+            _add_squares(work.centres[centre, first : first + TILE], columns[first:], start, count, sums)
+            if first + TILE >= len(columns):
+                keep_nearer(sums, count, centre, work.gaps[start:], work.which)
+
+
+@helper
+def _add_row(columns: np.ndarray, row: int, mass: float, totals: np.ndarray, present: np.ndarray) -> None:
+    for j in range(len(columns)):
+        known = columns[j, row] == columns[j, row]
+        totals[j] += mass * columns[j, row] if known else 0.0
+        present[j] += mass if known else 0.0
+
+
+@helper
 def _move_rows(columns: np.ndarray, masses: np.ndarray, start: int, count: int, work: Work) -> int:
     """Take the block's rows that have a new nearest centre out of the old totals and into the new."""
     labels, moves = work.labels[start:], 0
     for i in range(count):
         work.moved[np.uint64(moves)] = i
         moves += labels[i] != work.which[i]
+    for first in range(0, len(columns) if moves else 0, TILE):
+        tile = columns[first : first + TILE]
+        for i in work.moved[:moves]:
+            row, old, new = np.uint64(start + i), labels[i], work.which[i]
+            _add_row(tile, row, masses[row], work.totals[new, first:], work.present[new, first:])
+            if old < len(work.centres):
+                _add_row(tile, row, -masses[row], work.totals[old, first:], work.present[old, first:])
     for i in work.moved[:moves]:
-        row, old, new = np.uint64(start + i), np.uint64(labels[i]), np.uint64(work.which[i])
-        for j in range(len(columns)):
-            known = columns[j, row] == columns[j, row]
-            mass, amount = masses[row] if known else 0.0, masses[row] * columns[j, row] if known else 0.0
-            work.totals[new, j] += amount
-            work.present[new, j] += mass
-            if labels[i] < len(work.centres):
-                work.totals[old, j] -= amount
-                work.present[old, j] -= mass
-        work.sizes[old] -= 1
-        work.sizes[new] += 1
-        labels[i] = new
+        work.sizes[labels[i]] -= 1
+        work.sizes[work.which[i]] += 1
+        labels[i] = work.which[i]
     return moves
 
 
@@ -118,9 +137,7 @@ def _lloyd(columns: np.ndarray, masses: np.ndarray, work: Work, rounds: int, lea
         moves = 0
         for start in range(0, rows, BLOCK):
             count = min(BLOCK, rows - start)
-            for centre in range(len(work.centres)):
-                _squares_to(work.centres[centre], columns, start, count, work.sums)
-                keep_nearer(work.sums, count, centre, work.gaps[start:], work.which)
+            _place_block(columns, start, count, work)
             moves += _move_rows(columns, masses, start, count, work)
         if _refill(columns, work):
             shift = np.inf
