@@ -25,7 +25,7 @@ def fit(features: Table, settings: KMeansRun, k: int, seed: int = 0) -> Model:
     anchors = fit_means(values, k, settings.nstart, seed, distance.terms.weights).centres
     # By the rule's own arithmetic, so that a row midway between two centres is placed again as it is now.
     groups = nearest(values, anchors, distance)[0]
-    if (found := np.count_nonzero(np.bincount(groups))) < k:
+    if (found := int(np.count_nonzero(np.bincount(groups)))) < k:
         raise NoClusteringError(
             f"k is {k}, but the cells that are not blank tell only {counted(found, 'group')} apart. Choose a smaller k."
         )

@@ -127,7 +127,7 @@ _ALL: list[Method] = [
         "clusterline.clustering.hdbscan",
         links_rows=True,
         refit_rows=lambda settings: None,  # its sizes are counts of rows
-        memory=lambda settings, size: 12 * size.rows * (settings.min_points or settings.min_cluster_size),
+        memory=lambda settings, size: 500 * size.rows,
     ),
 ]
 METHODS: dict[str, Method] = {method.name: method for method in _ALL}

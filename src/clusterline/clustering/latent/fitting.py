@@ -68,7 +68,7 @@ def place(coding: Coding, classes: Classes, values: np.ndarray) -> tuple[np.ndar
     cells = coding.cells(np.asarray(values, float))
     np.clip(cells.numbers, -LARGEST, LARGEST, out=cells.numbers)  # so that their squares stay finite
     # A model loaded read-only would have the kernel compiled anew.
-    classes = Classes(classes.kind, *(np.require(part, requirements="CW") for part in classes[1:]))
+    classes = Classes(classes.kind, *(np.require(part, requirements=("C", "W")) for part in classes[1:]))
     memberships, likelihoods = Expectation(cells, blanks_per_row(cells), classes).place()
     return memberships, likelihoods - coding.log_stretch(cells)
 

@@ -7,6 +7,7 @@ import numpy as np
 LEAST = 1e-8
 # A value is a heap, and not merely rounded, as far as it is this much commoner than its two neighbours together.
 HEAP = 3
+PIECE = 100_000  # cells at a time, which bounds the memory
 
 
 class Floors(NamedTuple):
@@ -18,7 +19,11 @@ def variance_floors(numbers: np.ndarray) -> Floors:
     """For (columns, rows) of standardised numbers. Measurements that seldom repeat get next to no floor."""
     if numbers.size == 0 or numbers.shape[1] < 2:
         return Floors(*np.full((2, len(numbers)), LEAST))
-    ordered = np.sort(numbers, axis=1)
+    pieces = np.array_split(numbers, min(len(numbers), 1 + numbers.size // PIECE))
+    return Floors(*np.concatenate([_floors(np.sort(piece, axis=1)) for piece in pieces], axis=1))
+
+
+def _floors(ordered: np.ndarray) -> Floors:
     # On a scale with steps, a class's density times the step is a probability, and so at most 1.
     by_step = np.fmax(_usual_step(ordered) ** 2 / (2 * np.pi), LEAST)
     # A class that sits on a heap, such as the zeros among amounts, peaks no higher than the whole column does.

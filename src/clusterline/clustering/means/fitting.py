@@ -67,7 +67,9 @@ def _run_starts(
     return on_threads(run, draws, columns.size * k * len(draws))
 
 
-def _sample(columns: np.ndarray, squares: np.ndarray, size: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _sample(
+    columns: np.ndarray, squares: np.ndarray, size: int, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
     """About `size` rows, and how many each stands for. Far rows are likelier, so that no small, far group is lost."""
     chances = np.minimum(1, size / 2 * (1 / len(squares) + squares / (squares.sum() or 1)))
     rows = np.flatnonzero(rng.random(len(chances)) < chances)
