@@ -13,6 +13,8 @@ from clusterline.records import Record
 # "mean" only sums a cluster up: rows are not placed by it, and it may lie outside a winding cluster.
 Centre = Literal["centroid", "medoid", "core", "prototype", "mean"]
 
+BLOCK_CELLS = 100_000  # summed at a time, so that a wide table needs no call per column
+
 
 class Search(Record):
     """What a DBSCAN search was asked, and the range of eps that scores like its winner."""
@@ -85,20 +87,28 @@ def centres_of(values: np.ndarray, labels: np.ndarray, distance: Distance) -> np
 
     Blanks are left out, and a cell is NaN where the whole cluster is blank.
     """
-    sizes = np.bincount(labels, minlength=1)
-    centres = np.full((len(sizes), values.shape[1]), np.nan)
-    for j, kind in enumerate(distance.terms.kinds):
-        column, owners, counts = np.ascontiguousarray(values[:, j]), labels, sizes
-        if has_blanks(column):
-            known = ~np.isnan(column)
-            column, owners = column[known], labels[known]
-            counts = np.bincount(owners, minlength=len(sizes))
-        if kind != MISMATCH:
-            np.divide(np.bincount(owners, column, len(sizes)), counts, out=centres[:, j], where=counts > 0)
-        elif len(column):
-            clusters, modes = _modes(column, owners)
+    count, matched = int(labels.max(initial=0)) + 1, distance.terms.kinds == MISMATCH
+    centres = np.full((count, values.shape[1]), np.nan)
+    numbers, step = np.flatnonzero(~matched), max(1, BLOCK_CELLS // max(1, len(values)))
+    for first in range(0, len(numbers), step):
+        block = numbers[first : first + step]
+        centres[:, block] = _means(values[:, block], labels, count)
+    for j in np.flatnonzero(matched):
+        if (known := ~np.isnan(values[:, j])).any():
+            clusters, modes = _modes(values[known, j], labels[known])
             centres[clusters, j] = modes
     return centres[1:]
+
+
+def _means(values: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
+    """(count, columns), added in the order of the rows, so that no digit depends on the block or on threads."""
+    width, cells = values.shape[1], values.T.ravel()
+    owners = (labels + count * np.arange(width)[:, None]).ravel()
+    if has_blanks(cells):
+        known = ~np.isnan(cells)
+        cells, owners = cells[known], owners[known]
+    totals, counts = np.bincount(owners, cells, width * count), np.bincount(owners, minlength=width * count)
+    return np.divide(totals, counts, out=np.full(len(totals), np.nan), where=counts > 0).reshape(width, count).T
 
 
 def _modes(column: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
