@@ -11,7 +11,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import nan_euclidean_distances
 from support import ROOT, plain_entropy, same_dbscan, sklearn_dbscan
 
-from clusterline import InputError, dbscan, k_modes, search_dbscan
+from clusterline import InputError, KModes, KPrototypes, dbscan, k_means, k_modes, search_dbscan, study
+from clusterline.clustering.rules import restore_rule
 from clusterline.distances.donors import completed
 from clusterline.distances.metric import make_distance
 from clusterline.distances.neighbours import nearest_neighbours
@@ -182,3 +183,28 @@ def test_rows_that_differ_only_by_their_blanks_are_not_split(method):
     table = table_with_blanks([[1, 2], [1, np.nan], [np.nan, 2], [1, 2]])
     with pytest.raises(InputError, match="smaller k"):
         fit(method, table, k=2)
+
+
+@pytest.mark.parametrize("method", ["kmeans", *CENTRE_METHODS, *DENSITY_METHODS])
+def test_a_row_whose_only_cells_have_no_weight_gets_no_cluster(method):
+    X = make_blobs(120, centers=[[0, 0, 0], [20, 0, 0], [0, 20, 0]], random_state=0)[0]
+    X[:30, :2] = np.nan
+    own = DENSITY_METHODS.get(method, {"k": 3}) | {"weights": [1, 1, 0]}
+    model, without = (fit(method, table_with_blanks(rows), **own) for rows in (X, X[30:]))
+    assert not model.labels[:30].any() and (model.labels[30:] == without.labels).all() and model.labels.max() == 3
+    assert "No cluster for 30 rows" in model.details.notes[-1]
+    for rule in (model.rule, without.rule):
+        assert (restore_rule(rule.saved()).assign(X) == model.labels).all()
+    if method == "pam":
+        assert (X[model.details.medoids] == model.centres).all()
+
+
+def test_penguins_with_only_an_island_get_no_cluster_of_measurements():
+    birds = pd.read_csv(ROOT / "data/penguins.csv").drop(columns=["species", "year"])
+    unmeasured, weights = birds.body_mass_g.isna(), {"island": 0, "sex": 0}
+    found = study(birds, method="pam", k=3, weights=weights, stability=2, references=2)
+    assert ((found.labels == 0) == unmeasured).all() and (found.assign(birds).cluster == found.labels).all()
+    assert ((k_means(birds, 3, weights=weights)[1] == 0) == unmeasured).all()
+    for estimator in (KModes(3, weights=weights), KPrototypes(3, weights=weights), KPrototypes(3, gamma=0)):
+        assert ((estimator.fit(birds).labels_ == -1) == unmeasured).all()
+        assert (estimator.predict(birds) == estimator.labels_).all()

@@ -11,9 +11,11 @@ from support import QUICK, ROOT, page_text, table_of
 
 from clusterline import InputError, study
 from clusterline.clustering.methods import METHODS
+from clusterline.clustering.model import centres_of
 from clusterline.clustering.runs import fit_run, load_run, write_run
 from clusterline.clustering.saved import load_model
 from clusterline.config.study import run_settings
+from clusterline.distances.metric import make_distance
 from clusterline.evaluation.checks import check_run
 from clusterline.placing import place_rows
 
@@ -125,3 +127,19 @@ def test_an_edited_rule_is_refused_before_it_reaches_a_kernel(tmp_path, edit, me
     (tmp_path / "model.npz").write_bytes((STORED / "format-2/ward/model.npz").read_bytes())
     with pytest.raises(InputError, match=message):
         place_rows(load_model(tmp_path), ROOT / "data/penguins.csv")
+
+
+@pytest.mark.parametrize("name", ["kmeans", "kprototypes", "ward", "dbscan", "dbscan_search", "hdbscan"])
+def test_numbers_too_small_to_square_are_refused(name):
+    table = table_of(np.random.default_rng(0).normal(size=(150, 2)) * 1e-200)
+    with pytest.raises(InputError, match="too little to square"):
+        fit_run("a", table, run_settings(name, **required_settings(METHODS[name])), 0)
+
+
+@pytest.mark.parametrize("shape", [(40, 6000), (120_000, 3)])
+def test_centres_are_the_means_of_the_cells_that_are_there(shape):
+    rng = np.random.default_rng(0)
+    values, labels = rng.normal(size=shape), np.arange(shape[0]) % 4
+    distance = make_distance("euclidean", table_of(values))
+    values[rng.random(shape) < 0.6] = np.nan
+    np.testing.assert_allclose(centres_of(values, labels, distance), pd.DataFrame(values).groupby(labels).mean()[1:])

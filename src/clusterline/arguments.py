@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from clusterline.clustering.methods import METHODS
-from clusterline.distances.metric import Weights, has_blanks, unusable_columns
+from clusterline.clustering.model import spread_labels
+from clusterline.distances.metric import Weights, answered_rows, column_weights, unusable_columns
 from clusterline.errors import InputError, listed
 from clusterline.features.scaling import fit_scaling
 from clusterline.settings.runs import RunConfig
@@ -17,7 +18,7 @@ from clusterline.table.table import Table
 
 @dataclass(frozen=True)
 class Rows:
-    """A function's X as a table, without the rows that have no cell."""
+    """A function's X as a table, without the rows that have no cell of any weight."""
 
     table: Table
     levels: list[np.ndarray | None]
@@ -33,30 +34,17 @@ class Rows:
             raise InputError(f"This needs numbers, but these columns hold categories: {listed(text)}.")
         if missing == "fill":
             table = fit_scaling(table, "none").apply(table)
-        answered = require_answers(answered_rows(table.values))
+        answered = require_answers(answered_rows(table.values, column_weights(weights, table.names) > 0))
         return cls(table if answered.all() else table.take(answered), levels, answered)
 
     def spread(self, labels: np.ndarray) -> np.ndarray:
         return spread_labels(labels, self.answered)
 
 
-def answered_rows(values: np.ndarray) -> np.ndarray:
-    return ~np.isnan(values).all(axis=1) if has_blanks(values) else np.ones(len(values), bool)
-
-
 def require_answers(answered: np.ndarray) -> np.ndarray:
     if not answered.any():
-        raise InputError("every cell of X is blank.")
+        raise InputError("every cell of X is blank, or has weight 0.")
     return answered
-
-
-def spread_labels(labels: np.ndarray, answered: np.ndarray) -> np.ndarray:
-    """The labels of the rows with answers, and 0 for the others."""
-    if len(labels) == len(answered):
-        return labels
-    everyone = np.zeros(len(answered), np.int64)
-    everyone[answered] = labels
-    return everyone
 
 
 def settings_for(method: str, **checked: Any) -> RunConfig:

@@ -12,11 +12,11 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from clusterline.arguments import answered_rows, require_answers, require_count, settings_for, spread_labels
-from clusterline.clustering.model import Model
+from clusterline.arguments import require_answers, require_count, settings_for
+from clusterline.clustering.model import Model, spread_labels
 from clusterline.clustering.prototypes.encoding import fit_k_modes
 from clusterline.clustering.runs import fit_one
-from clusterline.distances.metric import Weights
+from clusterline.distances.metric import Weights, answered_rows
 from clusterline.errors import InputError
 from clusterline.features.scaling import Scaling, fit_scaling
 from clusterline.settings import defaults
@@ -126,7 +126,7 @@ class KPrototypes(ClusterMixin, BaseEstimator):
 
 
 def _placed(model: Model, rows: np.ndarray) -> np.ndarray:
-    return np.where(answered_rows(rows), model.assign(rows), 0) - 1
+    return np.where(answered_rows(rows, model.distance.used), model.assign(rows), 0) - 1
 
 
 def checked_rows(estimator: Any, X: Any, reset: bool) -> Any:

@@ -15,7 +15,7 @@ from clusterline.clustering.model import number_clusters
 from clusterline.clustering.prototypes.encoding import fit_k_modes
 from clusterline.clustering.runs import fit_one
 from clusterline.distances.donors import completed
-from clusterline.distances.metric import Weights, chosen_distance, make_distance
+from clusterline.distances.metric import Distance, Weights, chosen_distance, make_distance, require_measurable
 from clusterline.distances.pairwise import distance_matrix
 from clusterline.distances.tree import build_tree
 from clusterline.errors import InputError, suggestion
@@ -136,9 +136,8 @@ def dbscan(
     """
     require_count(min_points=min_points)
     require_positive("eps", [eps])
-    rows = Rows.of(X, metric, weights, missing)
-    distance = chosen_distance(rows.table, metric, weights, "euclidean")
-    groups, _ = find_groups(build_tree(completed(rows.table.values, distance), distance), distance, eps, min_points)
+    rows, values, distance = _to_link(X, metric, weights, missing)
+    groups, _ = find_groups(build_tree(values, distance), distance, eps, min_points)
     return rows.spread(number_clusters(groups, groups.max() + 1)[0])
 
 
@@ -159,14 +158,20 @@ def hdbscan(
     require_count(min_cluster_size=min_cluster_size, min_points=min_points)
     if min_cluster_size < 2:
         raise InputError("min_cluster_size must be 2 or more.")
-    rows = Rows.of(X, metric, weights, missing)
-    distance = chosen_distance(rows.table, metric, weights, "euclidean")
-    values = completed(rows.table.values, distance)
+    rows, values, distance = _to_link(X, metric, weights, missing)
     return rows.spread(find_clusters(values, distance, int(min_cluster_size), int(min_points)).labels)
 
 
+def _to_link(X: Any, metric: str | None, weights: Weights, missing: str) -> tuple[Rows, np.ndarray, Distance]:
+    """X's rows, their values with the thin rows completed, and the distance between them."""
+    rows = Rows.of(X, metric, weights, missing)
+    distance = chosen_distance(rows.table, metric, weights, "euclidean")
+    require_measurable(rows.table.values, distance)
+    return rows, completed(rows.table.values, distance), distance
+
+
 @dataclass(frozen=True)
-class Found:
+class BestDbscan:
     """The winner of `search_dbscan`. Every eps in `eps_range`, its upper end excluded, scores the same."""
 
     eps: float
@@ -191,7 +196,7 @@ def search_dbscan(
     metric: str | None = None,
     weights: Weights = None,
     missing: str = "error",
-) -> Found:
+) -> BestDbscan:
     """The best DBSCAN over every eps, or over the grid `eps`, with an outlier share below `max_outliers`.
 
     `clusters` gives the fewest and the most allowed (default: 2 to 12, or to twice the classes). With
@@ -228,7 +233,7 @@ def search_dbscan(
     details = model.details
     assert details.search and details.eps and details.min_points
     low, high = details.search.eps_range
-    return Found(
+    return BestDbscan(
         eps=details.eps,
         eps_range=(low, np.inf if high is None else high),
         min_points=details.min_points,

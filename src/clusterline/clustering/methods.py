@@ -37,6 +37,7 @@ class Method(Generic[Settings]):
     columns: Literal["numbers", "categories", "any"] = "any"
     matrix: bool = False  # it reads the distances between all pairs of rows
     sweeps: bool = False  # one pass serves every k
+    by_distance: bool = True  # it goes by distances, and not by a likelihood
     links_rows: bool = False  # it links rows to their neighbours, so rows with many blanks are completed first
     memberships: bool = False  # its rule gives each row's probabilities
     leads: bool = False  # it heads the report, unless the user chooses another run
@@ -67,6 +68,7 @@ _ALL: list[Method] = [
         "Automatic choice",
         runs.AutoRun,
         "clusterline.clustering.auto",
+        by_distance=False,
         leads=True,
         refit_rows=lambda settings: 1500,
     ),
@@ -98,6 +100,7 @@ _ALL: list[Method] = [
         "Mixture model",
         runs.MixtureRun,
         "clusterline.clustering.mixture",
+        by_distance=False,
         memberships=True,
         memory=lambda settings, size: 16 * size.rows * max(settings.k),
     ),

@@ -75,6 +75,15 @@ def number_clusters(groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndar
     return numbers[groups], numbers[:count]
 
 
+def spread_labels(labels: np.ndarray, answered: np.ndarray) -> np.ndarray:
+    """The labels of the rows with answers, and 0 for the others."""
+    if len(labels) == len(answered):
+        return labels
+    everyone = np.zeros(len(answered), np.int64)
+    everyone[answered] = labels
+    return everyone
+
+
 def centre_model(groups: np.ndarray, anchors: np.ndarray, distance: Distance, cost: float, centre: Centre) -> Model:
     """The model of a method that gives each row to its nearest anchor."""
     labels, numbers = number_clusters(groups, len(anchors))

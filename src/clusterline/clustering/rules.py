@@ -1,6 +1,6 @@
 """The rule that places rows in clusters: the protocol, its saved form, and the rules that methods share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from clusterline.clustering.methods import METHODS
 from clusterline.distances.donors import Donors
-from clusterline.distances.metric import Distance
+from clusterline.distances.metric import Distance, answered_rows
 
 OUTLIER = 0
 
@@ -116,13 +116,38 @@ class CompletingRule:
         return cls(donors, restore_rule(saved.inner[0]))
 
 
+@dataclass(frozen=True)
+class AnsweredRule:
+    """A row whose only cells have no weight is near to nothing, so it is an outlier. The inner rule places the rest."""
+
+    weighted: np.ndarray  # per column
+    inner: Rule
+
+    def assign(self, rows: np.ndarray) -> np.ndarray:
+        return np.where(answered_rows(rows, self.weighted), self.inner.assign(rows), OUTLIER)
+
+    def memberships(self, rows: np.ndarray) -> np.ndarray | None:
+        return self.inner.memberships(rows)
+
+    def saved(self) -> SavedRule:
+        return SavedRule("answered", {}, {"weighted": self.weighted}, [self.inner.saved()])
+
+    @classmethod
+    def restore(cls, saved: SavedRule) -> Self:
+        return cls(saved.arrays["weighted"], restore_rule(saved.inner[0]))
+
+
+_SHARED: dict[str, Callable[[SavedRule], Rule]] = {
+    "nearest": NearestRule.restore,
+    "reach": ReachRule.restore,
+    "completing": CompletingRule.restore,
+    "answered": AnsweredRule.restore,
+}
+
+
 def restore_rule(saved: SavedRule) -> Rule:
-    if saved.tag == "nearest":
-        return NearestRule.restore(saved)
-    if saved.tag == "reach":
-        return ReachRule.restore(saved)
-    if saved.tag == "completing":
-        return CompletingRule.restore(saved)
+    if saved.tag in _SHARED:
+        return _SHARED[saved.tag](saved)
     if (method := METHODS.get(saved.tag.partition(".")[0])) is None:
         raise ValueError(f'no method has the rule "{saved.tag}"')
     return method.load().restore_rule(saved)

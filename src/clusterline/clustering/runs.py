@@ -8,12 +8,13 @@ from typing import IO
 import numpy as np
 
 from clusterline.bundles import read_bundle, write_bundle
+from clusterline.clustering.blank_rows import Answered, on_own_cells
 from clusterline.clustering.methods import METHODS, Method
-from clusterline.clustering.model import Details, Model, centres_of
-from clusterline.clustering.rules import CompletingRule, flatten, restore_rule, unflatten
+from clusterline.clustering.model import Details, Model
+from clusterline.clustering.rules import flatten, restore_rule, unflatten
 from clusterline.distances.donors import Donors
-from clusterline.distances.metric import Distance, column_weights, unusable_columns
-from clusterline.errors import InputError, NoClusteringError, counted, listed
+from clusterline.distances.metric import Distance, column_weights, require_measurable, unusable_columns
+from clusterline.errors import InputError, NoClusteringError, listed
 from clusterline.settings.runs import MetricRun, RunConfig
 from clusterline.table.table import Table
 
@@ -70,32 +71,28 @@ def fit_one(features: Table, settings: RunConfig, k: int | None = None, seed: in
 
 def run_matrix(features: Table, settings: RunConfig) -> np.ndarray:
     """The distances that a method with `matrix` reads; empty if the table is so large that it will sample."""
-    return METHODS[settings.method].load().matrix_for(features, settings)
+    module = METHODS[settings.method].load()
+    answered = Answered.among(features, module.distance_for(features, settings))
+    return module.matrix_for(answered.table if answered else features, settings)
 
 
 def _models(
     features: Table, settings: RunConfig, ks: list[int | None], seed: int, matrix: np.ndarray | None
 ) -> Iterator[Model]:
     method = METHODS[settings.method]
-    if method.links_rows and (donors := Donors.among(features.values, method.load().distance_for(features, settings))):
-        models = _fitted(replace(features, values=donors.complete(features.values)), settings, ks, seed, matrix)
-        return (_on_own_cells(model, features.values, donors) for model in models)
-    return _fitted(features, settings, ks, seed, matrix)
-
-
-def _on_own_cells(model: Model, values: np.ndarray, donors: Donors) -> Model:
-    """A model of completed rows as one of the rows themselves: its centres hold no borrowed cell."""
-    note = (
-        f"{counted(len(donors.thin(values)), 'row')} with many blanks could have linked clusters that lie apart. "
-        "Where a fuller row is similar, its cells stood in for the blanks."
-    )
-    return replace(
-        model,
-        centres=centres_of(values, model.labels, donors.distance),
-        distance=donors.distance,
-        rule=CompletingRule(donors, model.rule),
-        details=model.details.model_copy(update={"notes": [*model.details.notes, note]}),
-    )
+    if not method.by_distance:
+        return _fitted(features, settings, ks, seed, matrix)
+    distance = method.load().distance_for(features, settings)
+    answered = Answered.among(features, distance)
+    table = answered.table if answered else features
+    if ks != [1]:
+        require_measurable(table.values, distance)
+    if method.links_rows and (donors := Donors.among(table.values, distance)):
+        completed = _fitted(replace(table, values=donors.complete(table.values)), settings, ks, seed, matrix)
+        models: Iterator[Model] = (on_own_cells(model, table.values, donors) for model in completed)
+    else:
+        models = _fitted(table, settings, ks, seed, matrix)
+    return map(answered.on_all_rows, models) if answered else models
 
 
 def _fitted(

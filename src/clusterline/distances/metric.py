@@ -27,6 +27,8 @@ Weights = Sequence[float] | Mapping[Any, float] | np.ndarray | None
 
 # Beyond any real sum, yet finite, so that a spanning tree can always be completed.
 FAR = 1e290
+# The squares of smaller differences round to 0.
+FINEST = 1e-150
 
 
 class Terms(NamedTuple):
@@ -53,6 +55,14 @@ class Terms(NamedTuple):
 
 def has_blanks(values: np.ndarray) -> bool:
     return values.size > 0 and math.isnan(values.min())
+
+
+def answered_rows(values: np.ndarray, weighted: np.ndarray | None = None) -> np.ndarray:
+    """Per row, whether it has a cell; with `weighted`, in one of the columns that this marks."""
+    if not has_blanks(values):
+        return np.ones(len(values), bool)
+    blank = np.isnan(values)
+    return ~(blank if weighted is None else blank[:, weighted]).all(axis=1)
 
 
 @dataclass(frozen=True)
@@ -101,6 +111,18 @@ def make_distance(name: str, table: Table, weights: Weights = None, balance: flo
     if has_blanks(table.values):
         terms = terms._replace(apart=_largest_sum(terms, shares, _ranges(table.values)))
     return Distance(name, terms)
+
+
+def require_measurable(values: np.ndarray, distance: Distance) -> None:
+    """Refuse rows that differ, but by so little that all their distances would be 0."""
+    used = distance.used
+    if not used.any() or (distance.terms.kinds[used] != SQUARED).any() or _ranges(values[:100])[used].max() >= FINEST:
+        return
+    if 0 < (widest := _ranges(values)[used].max()) < FINEST:
+        raise InputError(
+            f"the numbers differ by at most {widest:.1g}, which is too little to square. "
+            "Use their z-scores (scale: zscore), or a smaller unit."
+        )
 
 
 def _ranges(values: np.ndarray) -> np.ndarray:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from clusterline.arguments import require_answers, spread_labels
-from clusterline.clustering.model import Model, centre_model
+from clusterline.arguments import require_answers
+from clusterline.clustering.model import Model, centre_model, spread_labels
 from clusterline.clustering.prototypes.blocks import Blocks, pack_columns, pack_small_integers
 from clusterline.clustering.prototypes.replications import cheapest
 from clusterline.distances.metric import MISMATCH, Distance, Terms, Weights, column_weights
@@ -50,7 +50,7 @@ def fit_k_modes(
     encoded = encode(data, skip_blanks=missing != "fill")
     if missing == "error" and encoded.blocks.blank.any():
         raise InputError(f'column "{column_names(data)[encoded.blocks.blank.argmax()]}" of X has blanks.')
-    if (answered := _answered(encoded.blocks)) is not None:
+    if (answered := _answered(encoded.blocks, terms.weights > 0)) is not None:
         encoded = encode(data[answered], skip_blanks=True)
     start = init if isinstance(init, str) else encoded.encode_starts(init)
     cost, groups, cores = cheapest(encoded.blocks, terms, int(k), start, replications, seed, epsilon)
@@ -75,11 +75,11 @@ def encode(data: Any, skip_blanks: bool) -> Encoded:
     return Encoded(pack_columns(list(codes), [len(part) for part in levels], blank), list(levels), dtype)
 
 
-def _answered(blocks: Blocks) -> np.ndarray | None:
-    """Which rows have any cell; None if all do."""
-    if not blocks.blank.all():
+def _answered(blocks: Blocks, weighted: np.ndarray) -> np.ndarray | None:
+    """Which rows have a cell of some weight; None if all do."""
+    if not blocks.blank[weighted].all():
         return None
-    answered = blocks.known(blocks.cells.swapaxes(1, 2)).any(axis=2).reshape(-1)[: blocks.rows]
+    answered = blocks.known(blocks.cells.swapaxes(1, 2))[..., weighted].any(axis=2).reshape(-1)[: blocks.rows]
     require_answers(answered)
     return None if answered.all() else answered
 
