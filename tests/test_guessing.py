@@ -346,3 +346,18 @@ def test_a_second_row_of_wording_needs_no_third(tmp_path):
 
 def test_words_among_a_few_numbers_make_categories():
     assert guess(ratings().assign(hours=["no telly", "<1", "1", "2", "3", "5+"] * 50)).config.categorical == ["hours"]
+
+
+def test_a_weight_may_average_1_only_within_chance():
+    rng = np.random.default_rng(0)
+    frame, spread = pd.DataFrame(rng.normal(size=(150, 3)), columns=list("abc")), rng.uniform(-0.7, 0.7, 150)
+    spread -= spread.mean()
+    assert guess(frame.assign(weight=1.05 + spread)).config.row_weights == "weight"
+    assert guess(frame.assign(weight=1.05 + spread / 10)).config.row_weights is None
+    assert guess(frame.assign(weight=1.2 + spread)).config.row_weights is None
+
+
+def test_the_note_on_merged_spellings_quotes_no_cell():
+    frame = ratings().assign(manager=["Ann Lee", "ann lee", *["Bo", "Cy"] * 149])
+    notes = " ".join(guess(frame, categorical=["manager"]).dataset.notes)
+    assert '"manager": spellings that differ only in letter case' in notes and "ann lee" not in notes.lower()

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clusterline.errors import InputError, listed
+from clusterline.errors import InputError, counted, listed
 
 
 def has_leading_zeros(cells: pa.ChunkedArray) -> bool:
@@ -58,7 +58,9 @@ def encode_categories(cells: pa.ChunkedArray, name: str, letter_case: str) -> tu
             )
     groups = sorted(forms.values(), key=lambda group: (folded(group[0]), group[0]))
     code = {text: number for number, group in enumerate(groups) for text in group}
-    notes = [f'"{name}": variants of a spelling count as one, such as {listed(g)}.' for g in merged[:1]]
+    # The report prints notes, so they quote no cell.
+    note = f'"{name}": spellings that differ only in letter case, width or a final stop count as one'
+    notes = [f"{note} ({counted(len(merged), 'value')})."] if merged else []
     return np.array([code.get(text, np.nan) for text in raw], float)[found], [group[0] for group in groups], notes
 
 

@@ -70,7 +70,9 @@ def survey_weights(looks: list[Look], is_survey: bool) -> list[int]:
             continue
         off = np.inf if look.whole else abs(look.known.mean() - 1)
         by_name = _SURVEY_WEIGHT.fullmatch(look.title) or (is_survey and _WEIGHT_IN_SURVEY.fullmatch(look.title))
-        if by_name or (off < (0.5 if is_survey else 0.03) and _ANY_WEIGHT.fullmatch(look.title)):
+        # Part of a weighted sample averages 1 only to within its standard error.
+        leeway = 0.5 if is_survey else np.clip(2 * look.known.std() / len(look.known) ** 0.5, 0.03, 0.1)
+        if by_name or (off < leeway and _ANY_WEIGHT.fullmatch(look.title)):
             named.append(look.j)
         elif off < 2e-4 and len(look.known) >= 100 and look.levels[0] > 0 and look.known.std() > 0.1:
             unnamed.append(look.j)
