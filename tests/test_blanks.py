@@ -208,3 +208,13 @@ def test_penguins_with_only_an_island_get_no_cluster_of_measurements():
     for estimator in (KModes(3, weights=weights), KPrototypes(3, weights=weights), KPrototypes(3, gamma=0)):
         assert ((estimator.fit(birds).labels_ == -1) == unmeasured).all()
         assert (estimator.predict(birds) == estimator.labels_).all()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rounding_places_no_tied_row_with_blanks_elsewhere_than_its_fit_did(seed):
+    rng = np.random.default_rng(seed)
+    X, weights = blanked(rng, rng.integers(3, size=(200, 6)), 0.4), [0.1, 0.2, 0.3, 0.1, 0.7, 0.3]
+    model = KModes(4, weights=weights, random_state=0).fit(X)
+    assert (model.predict(X) == model.labels_).all()
+    model = KPrototypes(4, categorical=range(6), weights=weights, random_state=0).fit(X)
+    assert (model.predict(X) == model.labels_).all()

@@ -8,7 +8,8 @@ from clusterline.clustering.distinct import require_distinct
 from clusterline.clustering.prototypes.blocks import Blocks
 from clusterline.clustering.prototypes.refine import refine
 from clusterline.clustering.prototypes.starts import STARTS
-from clusterline.distances.metric import Terms
+from clusterline.distances.metric import Distance, Terms
+from clusterline.distances.pairwise import nearest
 from clusterline.errors import InputError, NoClusteringError, suggestion
 from clusterline.machine import on_threads
 
@@ -36,17 +37,20 @@ def cheapest(
         raise InputError(f'no start "{init}". {suggestion(init, STARTS)}')
     plain = blocks.levels.all() and (terms.weights == 1).all()
     blank_numbers = (blocks.blank & (blocks.levels == 0)).any()
-    terms = Terms(terms.kinds, terms.weights, terms.weights if blank_numbers else None)
+    unscaled = Terms(terms.kinds, terms.weights, terms.weights if blank_numbers else None)
     best: list[tuple[float, int, np.ndarray, np.ndarray]] = []
     lock = Lock()
 
     def replicate(number: int) -> None:
-        cost, labels, centres = refine(blocks, None if plain else terms, starts[number], epsilon, relative)
+        cost, labels, centres = refine(blocks, None if plain else unscaled, starts[number], epsilon, relative)
         with lock:  # only the best so far is kept, so memory does not grow with the replications
             best[:] = [min([*best, (cost, number, labels, centres)], key=_rank)]
 
     on_threads(replicate, range(len(starts)), blocks.cells.size * len(starts))
     cost, _, labels, centres = best[0]
+    if blocks.blank.any() and not plain and cost < np.inf:
+        labels = _placed(blocks, centres, terms)
+        cost = cost if np.bincount(labels, minlength=k).all() else np.inf
     if cost == np.inf:
         raise NoClusteringError(
             f"k is {k}, but the rows do not differ enough for so many clusters. Choose a smaller k."
@@ -54,6 +58,15 @@ def cheapest(
     for j in np.flatnonzero(blocks.blank & (blocks.levels > 0)).tolist():
         cost -= terms.weights[j] * np.count_nonzero(blocks.column(j) == blocks.levels[j] - 1)
     return max(cost, 0.0), labels, centres
+
+
+def _placed(blocks: Blocks, centres: np.ndarray, terms: Terms) -> np.ndarray:
+    """By the rule's own arithmetic. The fit counts a blank as a mismatch, which rounds ties another way."""
+    distance, anchors, labels = Distance("prototype", terms), centres.astype(float), []
+    for block in blocks.cells:
+        rows = np.where(blocks.known(block.T), block.T, np.nan).astype(float, copy=False)
+        labels.append(nearest(rows, anchors, distance)[0])
+    return np.concatenate(labels)[: blocks.rows]
 
 
 def _rank(result: tuple[float, int, np.ndarray, np.ndarray]) -> tuple[float, int]:
