@@ -29,7 +29,9 @@ def hdbscan() -> Iterator[Row]:
         ("2,000 x 500", blobs(2000, 500, 5)[0], 15, None),
     ]:
         ours, labels = timed(lambda X=X, size=size: clusterline.hdbscan(X, size, size))
-        peers = {"fast_hdbscan": fast_hdbscan.HDBSCAN(min_cluster_size=size, min_samples=size - 1)}  # not itself
+        peers = {}
+        if X.shape[1] <= 10:  # on wide tables fast_hdbscan turns to approximate neighbours, from another package
+            peers["fast_hdbscan"] = fast_hdbscan.HDBSCAN(min_cluster_size=size, min_samples=size - 1)  # not itself
         if len(X) <= 20_000:
             peers["scikit-learn"] = HDBSCAN(min_cluster_size=size, copy=True)
         for name, peer in peers.items():

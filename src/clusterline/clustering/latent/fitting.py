@@ -19,7 +19,7 @@ from clusterline.clustering.latent.classes import (
 from clusterline.clustering.latent.climbing import MOST_ROUNDS, Climb
 from clusterline.clustering.latent.coding import Coding, Encoded, blanks_per_row
 from clusterline.clustering.latent.expectation import Expectation
-from clusterline.clustering.latent.searching import Effort, highest
+from clusterline.clustering.latent.searching import ROUGH, Effort, highest
 from clusterline.clustering.latent.starts import indicators
 from clusterline.errors import InputError
 from clusterline.machine import require_memory
@@ -28,6 +28,7 @@ from clusterline.table.table import LARGEST, sample_rows
 START_ROWS = 5000
 # Past this many number columns, correlations are fitted only when asked for.
 MOST_CORRELATED = 40
+PROBE_ROUNDS = 30
 # The gain in log-likelihood per row below which a fit has arrived.
 FINE, FINE_IF_LARGE = 1e-8, 1e-5
 # Starts that differ by less than this, per row of a sample, may rank otherwise on the whole table.
@@ -90,16 +91,19 @@ def fit_classes(
     """
     rows = sample_rows(len(table), max(START_ROWS, 200 * k), seed)
     sample = table if len(rows) == len(table) else table.take(rows)
-    kinds = _suitable_kinds(table, k) if covariance == "auto" else [_checked_kind(table, k, covariance)]
     effort = Effort(starts, 2 * starts if changes is None else changes, seed, smoothing, tolerance)
     if sample is not table:
         effort, tolerance = effort._replace(tolerance=max(tolerance, SAMPLE_NOISE)), max(tolerance, FINE_IF_LARGE)
-    winner = None if DIAGONAL in kinds else highest(sample, k, DIAGONAL, effort._replace(changes=0, tolerance=1.0))
-    winners = []
-    for kind in kinds:
-        winner = highest(sample, k, kind, effort, winner)
-        winners.append(winner if sample is table else Climb.from_classes(table, winner.classes, smoothing))
-    best = min(winners, key=lambda one: bic_of(one.height, count_parameters(table, k, one.classes.kind), len(table)))
+    if covariance == "auto":
+        winners = _winners_by_kind(sample, k, effort)
+    elif (kind := _checked_kind(table, k, covariance)) == DIAGONAL:
+        winners = [highest(sample, k, kind, effort)]
+    else:
+        simpler = highest(sample, k, DIAGONAL, effort._replace(changes=0, tolerance=1.0))
+        winners = [highest(sample, k, kind, effort, simpler)]
+    if sample is not table:
+        winners = [Climb.from_classes(table, winner.classes, smoothing) for winner in winners]
+    best = min(winners, key=_climbs_bic)
     best.ascend(min(MOST_ROUNDS, max(FEWEST_ROUNDS, MOST_ROW_VISITS // len(table))), tolerance)
     return _finish(best)
 
@@ -129,15 +133,32 @@ def _finish(climb: Climb) -> Fit:
     return Fit(table.coding, classes, memberships, likelihood, parameters, climb.rounds)
 
 
-def bic_of(log_likelihood: float, parameters: int, rows: int) -> float:
+def bic_of(log_likelihood: float, parameters: float, rows: int) -> float:
     return parameters * math.log(rows) - 2 * log_likelihood
 
 
-def _suitable_kinds(table: Encoded, k: int) -> list[int]:
+def _climbs_bic(climb: Climb, penalty: float = 1.0) -> float:
+    parameters = count_parameters(climb.table, len(climb.classes.means), climb.classes.kind)
+    return bic_of(climb.height, penalty * parameters, len(climb.table))
+
+
+def _winners_by_kind(table: Encoded, k: int, effort: Effort) -> list[Climb]:
+    """Correlations are dear, so they get a search only if one climb from a simpler fit earns half of BIC's price."""
+    winners = [highest(table, k, DIAGONAL, effort)]
+    for kind in _correlated_kinds(table, k):
+        best = min(winners, key=_climbs_bic)
+        probe = Climb.from_memberships(table, best.place()[0].T, kind, effort.smoothing)
+        probe.ascend(PROBE_ROUNDS, ROUGH)
+        if _climbs_bic(probe, 0.5) < _climbs_bic(best, 0.5):
+            winners.append(highest(table, k, kind, effort, probe))
+    return winners
+
+
+def _correlated_kinds(table: Encoded, k: int) -> list[int]:
     if not 1 <= table.width <= MOST_CORRELATED or np.ptp(table.cells.number_weights) > 0:
-        return [DIAGONAL]
+        return []
     needed = table.width + SPARE_ROWS
-    suitable = {DIAGONAL: True, TIED: len(table) >= needed + k, FULL: table.width > 1 and len(table) >= k * needed}
+    suitable = {TIED: len(table) >= needed + k, FULL: table.width > 1 and len(table) >= k * needed}
     return [kind for kind, suits in suitable.items() if suits]
 
 
