@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from planted import frame_of, planted, planted_groups
 from real import reference_tables
 from shapes import HELD_OUT, TUNING, shape_tables
-from sklearn.datasets import make_blobs
+from sklearn.datasets import make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score
 from support import ROOT, complex8, table_of
 
@@ -91,6 +91,13 @@ def test_groups_of_shape_are_found_behind_a_size_factor():
     frame, groups = surveys.behind_size(np.random.default_rng(1000))
     found = answer(frame)
     assert found.ari(groups) >= 0.9 and found.word == "natural" and "across that trend" in found.model.details.reason
+
+
+def test_a_few_blanks_do_not_lose_a_winding_shape():
+    X, groups = make_moons(1000, noise=0.06, random_state=0)
+    X[np.random.default_rng(0).random(X.shape) < 0.01] = np.nan
+    found = answer(X)
+    assert found.ari(groups) >= 0.9 and found.word == "natural"
 
 
 def test_whole_years_do_not_pass_for_gaps():

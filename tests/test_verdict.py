@@ -169,6 +169,23 @@ def test_the_verdict_and_its_words_follow_from_the_numbers(gaps, stabilities, wo
     assert verdict.word == word and said in verdict_sentence(verdict)
 
 
+def test_a_natural_clustering_owns_up_to_a_border_that_is_no_gap():
+    X = make_blobs(600, centers=[[0, 0], [20, 0]], random_state=0)[0]
+    found = answer(X, method="kmeans", k=3)
+    assert found.verdict.gaps.touching == 2 and answer(X, method="kmeans", k=2).verdict.gaps.touching == 0
+    assert "2 of them lie close" in verdict_sentence(judge(found.verdict.gaps, None))
+
+
+def test_a_tiny_table_earns_no_verdict_by_luck():
+    found = answer(np.random.default_rng(0).normal(size=(6, 3)), method="pam", k=2)
+    assert found.word == "arbitrary" and "too few" in verdict_sentence(found.verdict)
+
+
+def test_copies_in_a_resample_do_not_pass_for_small_clusters():
+    X = make_blobs(1500, centers=[[0, 0], [30, 0], [0, 30]], random_state=0)[0]
+    assert answer(X, method="hdbscan", min_cluster_size=5).verdict.lowest_stability > 0.9
+
+
 def test_the_evidence_gives_the_numbers_without_rounding_past_a_threshold():
     evidence = verdict_evidence(judge(TOUCHING, np.array([1, 0.749])))
     assert "3.10 standard deviations apart, against up to 3.00" in evidence and "a stability of 0.74 " in evidence

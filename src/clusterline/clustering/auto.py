@@ -12,12 +12,12 @@ from clusterline.clustering.consensus.panel import Panel, Vote
 from clusterline.clustering.consensus.reasons import noise_note, reason
 from clusterline.clustering.consensus.rule import AutoRule, Origin, copy_of
 from clusterline.clustering.consensus.view import View, view_of
-from clusterline.clustering.distinct import first_distinct, require_distinct
+from clusterline.clustering.distinct import first_distinct, require_distinct, with_distinct
 from clusterline.clustering.model import Details, Model, centres_of, number_clusters
 from clusterline.distances.metric import Distance, chosen_distance, column_weights
 from clusterline.errors import NoClusteringError
 from clusterline.features.embedding import embed
-from clusterline.machine import on_threads
+from clusterline.machine import on_threads, require_memory
 from clusterline.settings.runs import AutoRun
 from clusterline.table.table import Table, sample_rows
 
@@ -75,15 +75,18 @@ def fit(features: Table, settings: AutoRun, k: int | None = None, seed: int = 0)
             if winding.beats_compact(labels, groups, embed(hearing.sample, view.weights).points, silhouette):
                 rule, k = dense, min(votes, key=lambda other: abs(other - labels.max()))
         model = _model(features, rule, view.weights)
+        if len(model.centres) < 2:
+            raise NoClusteringError("these rows show no two groups that a model can tell apart.")
         own = model.labels[hearing.rows]
         details = Details(
-            reason=reason(rule.origin, k, merits, len(votes[k].opinions)),
+            reason=reason(rule.origin, k, len(model.centres), merits, len(votes[k].opinions)),
             agreement=votes[k].agreement(own - 1),
             carrying=_carrying(hearing.sample, view.weights, own),
             notes=noise_note(weights, view.weights),
         )
         others = [other for other in hearing.votes if other <= max(LADDER, k + 1) and other != k]
-        ladder = {} if rule.origin != "consensus" else {other: _rung(features, hearing, other) for other in others}
+        rungs = {other: _rung(features, hearing, other) for other in others} if rule.origin == "consensus" else {}
+        ladder = {other: labels for other, labels in rungs.items() if labels.max() == other}
     return replace(model, details=details, ladder=ladder)
 
 
@@ -111,9 +114,9 @@ def _hear(features: Table, weights: np.ndarray, asked: list[int] | None, seed: i
     require_distinct(features.values.__getitem__, len(features), weights > 0, least)
     size = int(np.clip(PANEL_CELLS // len(weights), FEWEST_PANEL_ROWS, PANEL_ROWS))
     rows = sample_rows(len(features), max(size, ROWS_PER_CLUSTER * max(asked or [0])), seed)
+    require_memory(20 * len(rows) ** 2, f"auto with k = {max(asked or [0]):,}", "Use kmeans or kprototypes.")
+    rows = with_distinct(rows, features.values, weights > 0, least)
     distinct = len(first_distinct(features.values[rows][:, weights > 0]))
-    if distinct < least:  # the rows that differ are so rare that the sample missed them
-        rows, distinct = np.union1d(rows, first_distinct(features.values[:, weights > 0])[:least]), least
     top = min(MOST_CLUSTERS, max(3, len(rows) // ROWS_PER_CLUSTER)) if usual else 0
     ks = [k for k in sorted({*range(2, top + 1), *(asked or [])}) if k <= distinct]
     sample = features.take(rows)

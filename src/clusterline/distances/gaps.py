@@ -48,6 +48,9 @@ def typical(apart: np.ndarray, groups: np.ndarray) -> float:
 
 def leak(values: np.ndarray, labels: np.ndarray, distance: Distance) -> float:
     """The share of links between near neighbours that cross a border, over the share under random labels."""
+    complete = ~np.isnan(values[:, distance.used]).any(axis=1)
+    if complete.mean() > 0.5 and len(np.unique(labels[complete])) > 1:  # a row with a blank is near rows of any cluster
+        values, labels = values[complete], labels[complete]
     tree = build_tree(values, distance)
     near, labels = nearest_neighbours(tree, min(NEIGHBOURS + 1, len(labels))).points[:, 1:], labels[tree.rows]
     by_chance = 1 - ((np.bincount(labels) / len(labels)) ** 2).sum()

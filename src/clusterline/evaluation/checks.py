@@ -11,7 +11,7 @@ from clusterline.evaluation.artefacts import copied_column, original_rows
 from clusterline.evaluation.refitting import Refitter
 from clusterline.evaluation.stability import cluster_stability
 from clusterline.evaluation.structure import References
-from clusterline.evaluation.verdict import DISSOLVED, STABLE, Checks, Gaps, Verdict
+from clusterline.evaluation.verdict import DISSOLVED, FEWEST_ROWS, STABLE, Checks, Gaps, Verdict
 from clusterline.table.table import Table
 
 
@@ -34,7 +34,9 @@ def check_run(
             stability = cluster_stability(table, labels, refit, resamples, run.seed) if resamples else None
             verdict = None
             tell(f"comparing {name} with tables that have no groups")
-            if len(model.centres) > 1:
+            if len(model.centres) > 1 and len(table) < FEWEST_ROWS:
+                verdict = Verdict(word="arbitrary", too_few_rows=True)
+            elif len(model.centres) > 1:
                 twins = twins or (References(table, weights, largest, references, run.seed) if references else None)
                 gaps = twins.compare(model, labels, refit) if twins else None
                 verdict = judge(gaps, stability, copied_column(table, labels, weights), repeats)

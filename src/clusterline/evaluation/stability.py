@@ -29,7 +29,9 @@ def cluster_stability(features: Table, labels: np.ndarray, refit: Refitter, resa
 def _resample(rows: int, refit: Refitter, rng: np.random.Generator) -> np.ndarray:
     """Half of the rows, or a bootstrap sample where the method needs the table's own density."""
     if refit.needs_all_rows:
-        return np.sort(rng.integers(rows, size=rows))
+        drawn = np.sort(rng.integers(rows, size=rows))
+        # A fixed radius needs the copies to stay as dense. Any other method could take them for tight clusters.
+        return drawn if getattr(refit.settings, "eps", None) else np.unique(drawn)
     return sample_rows(rows, refit.rows((rows + 1) // 2), rng)
 
 

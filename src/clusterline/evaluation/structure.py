@@ -45,10 +45,15 @@ class Sample:
 
     def separation(self, labels: np.ndarray) -> float:
         """The clusters' geometric mean, by size; 0 without two clusters."""
+        apart, groups = self.separations(labels)
+        return typical(apart, groups) if len(apart) else 0.0
+
+    def separations(self, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each cluster's separation, and each row's place among those."""
         labels = labels[self.rows]
         clusters = np.unique(labels[labels > 0])[:MOST_CLUSTERS]
         if len(clusters) < 2:
-            return 0.0
+            return np.empty(0), labels
         groups, stray = np.searchsorted(clusters, labels), ~np.isin(labels, clusters)
         if stray.any():  # leaving out the rows between clusters would make gaps where there are none
             centres = np.array([self.points[labels == cluster].mean(axis=0) for cluster in clusters])
@@ -56,7 +61,7 @@ class Sample:
         apart = separations(self.points, groups)
         if self.main is not None:  # long, thin clusters can lie side by side with their centres askew
             apart = np.maximum(apart, separations(sphered(self.main, groups), groups))
-        return typical(apart, groups)
+        return apart, groups
 
     def leak(self, model: Model | None, labels: np.ndarray) -> float:
         """1 without two clusters."""
@@ -92,6 +97,7 @@ class References:
             separation=self.own.separation(labels),
             reference_separation=highest,
             needed_separation=highest * (1 + MARGIN + CHANCE / len(self.own.rows) ** 0.5),
+            touching=int((self.own.separations(labels)[0] <= highest).sum()),
             lopsided=bool(np.bincount(labels)[2:].sum() < SMALLEST_REST * len(labels)),
         )
         if gaps.lopsided:

@@ -6,6 +6,8 @@ from clusterline.records import Record
 
 # Hennig's thresholds for a cluster's mean Jaccard overlap on half-samples or the bootstrap.
 STABLE, DISSOLVED = 0.75, 0.5
+# Among fewer rows, mere noise often passes both checks.
+FEWEST_ROWS = 20
 
 
 class Gaps(Record):
@@ -18,6 +20,7 @@ class Gaps(Record):
     reference_leak: float | None = None  # the lowest among the references
     found: Literal["separation", "leak"] | None = None
     lopsided: bool = False  # one cluster holds nearly every row
+    touching: int = 0  # clusters no further from a neighbour than the references' are
 
 
 class Verdict(Record):
@@ -26,6 +29,7 @@ class Verdict(Record):
     lowest_stability: float | None = None  # None if `stability` is 0
     copies: str | None = None  # the column of categories that the clusters only repeat
     repeats: int = 0  # rows that are copies of others, and were counted once
+    too_few_rows: bool = False
 
 
 class Checks(Record):

@@ -3,7 +3,7 @@
 import math
 
 from clusterline.errors import counted
-from clusterline.evaluation.verdict import DISSOLVED, STABLE, Gaps, Verdict
+from clusterline.evaluation.verdict import DISSOLVED, FEWEST_ROWS, STABLE, Gaps, Verdict
 
 
 def verdict_sentence(verdict: Verdict) -> str:
@@ -29,6 +29,13 @@ def verdict_evidence(verdict: Verdict) -> str:
 
 def _meaning(verdict: Verdict) -> str:
     gaps, tested = verdict.gaps, verdict.lowest_stability is not None
+    if verdict.too_few_rows:
+        return f"These clusters count as arbitrary: under {FEWEST_ROWS} rows are too few to tell groups from chance."
+    if verdict.word == "natural" and gaps and gaps.found == "separation" and gaps.touching:
+        return (
+            "These are natural groups on the whole: they stand further apart than clusters do in similar tables "
+            f"without groups. Not every border is a gap, though: {gaps.touching} of them lie close to a neighbour."
+        )
     if verdict.word == "natural":
         return "These are natural groups: they stand further apart than clusters do in similar tables without groups."
     if verdict.word == "reproducible":

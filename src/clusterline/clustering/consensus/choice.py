@@ -42,7 +42,7 @@ class Judge:
         classes = self.view.classes
         by_bic = min(classes, key=lambda other: classes[other].bic)
         support = SUPPORT if k == by_bic < max(classes) else -2 * SUPPORT * max(0.0, np.log(k / by_bic))
-        balance = size_entropy(vote.groups) / np.log(k)
+        balance = _entropy(vote.groups) / np.log(k)
         if 2 < k <= by_bic and vote.groups.max() > 0 and separations(self.view.scores, vote.groups).min() >= WIDE_GAP:
             balance = 1.0  # a small group that stands well apart is no flaw
         return Merit(self.silhouette(vote.groups), agreement, balance, support)
@@ -88,7 +88,7 @@ def _silhouette(distances: np.ndarray, groups: np.ndarray) -> float:
     return float(widths(totals[inside].astype(float), own, sizes).mean())
 
 
-def size_entropy(groups: np.ndarray) -> float:
+def _entropy(groups: np.ndarray) -> float:
     shares = np.unique(groups, return_counts=True)[1] / len(groups)
     return float(-(shares * np.log(shares)).sum())
 

@@ -9,29 +9,38 @@ from clusterline.clustering.consensus.rule import Origin
 from clusterline.errors import counted
 
 
-def reason(origin: Origin, k: int, merits: Mapping[int, Merit], methods: int) -> str:
+def reason(origin: Origin, k: int, kept: int, merits: Mapping[int, Merit], methods: int) -> str:
+    """The choice was for `k` clusters, of which the rule that places rows `kept` this many."""
     ks = sorted(merits)
-    tried = f"with {ks[0]}" if len(ks) == 1 else f"with {ks[0]} to {ks[-1]}"
-    opening = f"{methods} methods were each tried {tried} clusters."
+    tried = str(ks[0]) if len(ks) == 1 else f"{ks[0]} to {ks[-1]}"
+    parts = [
+        f"The rows were grouped by {methods} different methods, into {tried} clusters.",
+        _choice(origin, k, merits),
+    ]
+    if origin != "density" and kept < k:
+        parts.append(f"Of those {k}, {kept} remain: the rest were too small, or too like another, to place rows by.")
+    return " ".join(parts)
+
+
+def _choice(origin: Origin, k: int, merits: Mapping[int, Merit]) -> str:
     if origin == "density":
         return (
-            f"{opening} They cut through dense regions or missed gaps, so the result comes from a search for dense "
-            "regions of any shape, which found empty space between these."
+            "They cut through dense regions or missed gaps, so the result comes from a search for dense regions of "
+            "any shape, which found empty space between these."
         )
     if origin == "mixture":
         return (
-            f"{opening} Their joint answer only sliced one cloud of rows. A model that allows for the columns rising "
-            "and falling together found clear groups across that trend, so its answer is used."
+            "Their joint answer only sliced one cloud of rows. A model that allows for the columns rising and "
+            f"falling together found {k} clear groups across that trend, so its answer is used."
         )
-    if len(ks) == 1:
-        return f"{opening} This is the grouping on which they agree most."
-    best = max(merits, key=lambda other: merits[other].total)
-    basis = "on how far apart the clusters lie, how far the methods agree and how even the sizes are"
+    if len(merits) == 1:
+        return "This is the grouping on which they agree most."
+    basis = "how far apart the clusters lie, how far the methods agree and how even the sizes are"
+    best, rival, *_ = sorted(merits, key=lambda other: -merits[other].total)
     if best != k:
-        return f"{opening} Several numbers scored about alike {basis}; the grouping with {k} is closest to them all."
-    rival = max((other for other in ks if other != k), key=lambda other: merits[other].total)
-    edge = " It is the most that was tried, so more may do better." if k == ks[-1] else ""
-    return f"{opening} Their joint answer with {k} scored best {basis}; {rival} came next.{edge}"
+        return f"Judged by {basis}, several numbers of clusters did about as well, and {k} is closest to them all."
+    edge = " No more were tried, and more may do better." if k == max(merits) else ""
+    return f"Judged by {basis}, {k} clusters did best, and {rival} clusters came next.{edge}"
 
 
 def noise_note(given: np.ndarray, kept: np.ndarray) -> list[str]:

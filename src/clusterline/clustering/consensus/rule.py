@@ -40,7 +40,7 @@ class AutoRule:
         return SavedRule("auto", facts, {"limits": self.limits}, [self.inner.saved()])
 
     def _parts(self, rows: np.ndarray) -> Iterator[np.ndarray]:
-        for part in np.array_split(rows, 1 + min(len(rows) - 1, rows.size // BATCH_CELLS)):
+        for part in np.array_split(rows, max(1, min(len(rows), rows.size // BATCH_CELLS))):
             yield np.clip(part, *self.limits)
 
 

@@ -1,12 +1,10 @@
 """The candidate for clusters of any shape, where there are few measurements: by HDBSCAN or the DBSCAN search."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from clusterline.clustering import dbscan_search
-from clusterline.clustering.consensus.choice import size_entropy
 from clusterline.clustering.consensus.rule import AutoRule
 from clusterline.clustering.hdbscan import find_clusters
 from clusterline.clustering.rules import OUTLIER, Rule
@@ -18,6 +16,8 @@ from clusterline.settings.runs import DbscanSearchRun
 from clusterline.table.table import Table
 
 MOST_COLUMNS, FEWEST_ROWS, MOST_ROWS = 5, 200, 5000
+# Only complete rows are searched, since a row with a blank can bridge any gap.
+COMPLETE_SHARE = 0.8
 # The smallest cluster is a share of the rows, so that a sample of them gives the same clusters.
 SMALLEST_SHARES, SMALLEST = (0.02, 0.04), 10
 MIN_POINTS = (3, 5, 8, 12)
@@ -28,11 +28,15 @@ NESTED, ROUND = 0.98, 0.55
 
 
 def suits(table: Table, weights: np.ndarray) -> bool:
-    """Density means little in many columns, and the steps of a scale or a blank would pass for gaps."""
-    used = np.flatnonzero(weights)
+    """Density means little in many columns, and the steps of a scale would pass for gaps."""
+    used, complete = np.flatnonzero(weights), _are_complete(table, weights)
     measured = not any(table.columns[j].categorical or table.columns[j].code_like for j in used)
-    few = 2 <= len(used) <= MOST_COLUMNS
-    return measured and few and len(table) >= FEWEST_ROWS and np.isnan(table.values[:, used]).mean() < 0.01
+    enough = complete.sum() >= FEWEST_ROWS and complete.mean() >= COMPLETE_SHARE
+    return bool(measured and enough and 2 <= len(used) <= MOST_COLUMNS)
+
+
+def _are_complete(table: Table, weights: np.ndarray) -> np.ndarray:
+    return ~np.isnan(table.values[:, weights > 0]).any(axis=1)
 
 
 @dataclass(frozen=True)
@@ -40,35 +44,47 @@ class Dense:
     rule: AutoRule
     labels: np.ndarray
 
-    @property
-    def worth(self) -> float:
-        """How far it divides the rows, and how few it leaves out."""
-        inside = self.labels > 0
-        return size_entropy(self.labels[inside]) * inside.mean() ** 2
-
 
 def dense_clusters(table: Table, weights: np.ndarray) -> Dense | None:
-    """The better of the two methods' clusterings, among those with empty space between their clusters."""
-    table, distance = _unrounded(table), make_distance("euclidean", table, weights)
+    """Clusters with empty space between them: the search's, unless HDBSCAN finds more that lie well apart."""
+    table = _unrounded(table.take(np.flatnonzero(_are_complete(table, weights))))
     sizes = [max(SMALLEST, int(share * len(table))) for share in SMALLEST_SHARES]
+    searched, nested = _by_search(table, weights, sizes[0]), _by_hdbscan(table, weights, sizes)
+    if searched is None or nested is None:
+        return searched or nested
+    inside = nested.labels > 0
+    apart = separations(table.values[inside][:, weights > 0], nested.labels[inside] - 1)
+    return nested if nested.labels.max() > searched.labels.max() and apart.min() >= WIDE_GAP else searched
+
+
+def _by_search(table: Table, weights: np.ndarray, smallest: int) -> Dense | None:
+    settings = DbscanSearchRun(dataset="", method="dbscan_search", weights=weights.tolist(), objective="persistence")
+    try:
+        model = dbscan_search.fit(table, settings)
+    except NoClusteringError:
+        return None
+    return _if_clear(table, weights, model.rule, model.labels, smallest)
+
+
+def _by_hdbscan(table: Table, weights: np.ndarray, sizes: list[int]) -> Dense | None:
+    """One setting alone can cut at a chance thin spot, so the one most like the others is taken."""
+    distance = make_distance("euclidean", table, weights)
     tried = [find_clusters(table.values, distance, size, points) for size in sizes for points in MIN_POINTS]
-    # One setting alone can cut at a chance thin spot, so the one most like the others speaks for HDBSCAN.
     usual = max(tried, key=lambda one: sum(adjusted_rand(one.labels + 1, other.labels + 1) for other in tried))
-    found = [_without_crumbs(usual, usual.labels, sizes[0], len(weights))]
-    with suppress(NoClusteringError):
-        settings = DbscanSearchRun(
-            dataset="", method="dbscan_search", weights=weights.tolist(), objective="persistence"
-        )
-        searched = dbscan_search.fit(table, settings)
-        found.append(_without_crumbs(searched.rule, searched.labels, sizes[0], len(weights)))
+    return _if_clear(table, weights, usual, usual.labels, sizes[0])
 
-    def is_clear(labels: np.ndarray) -> bool:
-        inside = labels > 0
-        if inside.mean() < 1 - MOST_OUTLIERS or (labels == 1).sum() > LARGEST_SHARE * inside.sum():
-            return False
-        return follows_gaps(table, weights, labels)
 
-    return max((one for one in found if is_clear(one.labels)), key=lambda one: one.worth, default=None)
+def _if_clear(table: Table, weights: np.ndarray, rule: Rule, labels: np.ndarray, smallest: int) -> Dense | None:
+    """Clusters under `smallest` become outliers."""
+    sizes = np.bincount(labels)
+    numbers = np.where(sizes >= smallest, np.arange(len(sizes)), OUTLIER)
+    labels = numbers[labels]
+    if (labels == OUTLIER).mean() > MOST_OUTLIERS or (labels == 1).sum() > LARGEST_SHARE * np.count_nonzero(labels):
+        return None
+    unlimited = np.repeat([[-np.inf], [np.inf]], len(weights), axis=1)
+    return (
+        Dense(AutoRule("density", unlimited, rule, numbers), labels) if follows_gaps(table, weights, labels) else None
+    )
 
 
 def _unrounded(table: Table) -> Table:
@@ -81,13 +97,6 @@ def _unrounded(table: Table) -> Table:
             halves = np.pad(np.diff(distinct) / 2, 1, "edge")
             column[known] += rng.uniform(-halves[places], halves[places + 1]) * (counts[places] > 2)
     return replace(table, values=values)
-
-
-def _without_crumbs(rule: Rule, labels: np.ndarray, smallest: int, columns: int) -> Dense:
-    sizes = np.bincount(labels)
-    numbers = np.where(sizes >= smallest, np.arange(len(sizes)), OUTLIER)
-    unlimited = np.repeat([[-np.inf], [np.inf]], columns, axis=1)
-    return Dense(AutoRule("density", unlimited, rule, numbers), numbers[labels])
 
 
 def follows_gaps(table: Table, weights: np.ndarray, labels: np.ndarray) -> bool:
