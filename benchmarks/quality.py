@@ -60,6 +60,7 @@ def _reaching(scores: list[float]) -> str:
 
 
 def measure() -> Iterator[tuple[str, str]]:
+    yield "measure", "result"
     found: list[tuple[str, Answer, np.ndarray]] = [(kind, answer(X), groups) for kind, X, groups in with_groups(SEEDS)]
     yield "`auto`, with groups: `natural`", _tally([(kind, one.word == "natural") for kind, one, _ in found], False)
     yield "`auto`, with groups: ARI of 0.8", _tally([(kind, one.ari(y) >= 0.8) for kind, one, y in found], False)

@@ -1,6 +1,5 @@
 """The default answer on real tables with known classes, which it never sees, beside the peers' answers."""
 
-import os
 import shutil
 import subprocess
 import time
@@ -12,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from held_out import held_out_tables
+from reference_tables import REAL, reference_tables
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 from timing import Row
 
 from clusterline import study
 
-REAL = Path(os.environ.get("CLUSTERLINE_REFERENCE", "reference")).resolve() / "real"
 # A table counts as a loss if it falls this far below another's answer.
 LOSS = 0.15
 
@@ -46,12 +45,6 @@ def by_script(frame: pd.DataFrame) -> np.ndarray:
     X = np.hstack(parts)
     tried = [KMeans(k, n_init=10, random_state=0).fit_predict(X) for k in range(2, 11)]
     return max(tried, key=lambda labels: silhouette_score(X, labels))
-
-
-def reference_tables() -> Iterator[tuple[str, pd.DataFrame, pd.Series]]:
-    for path in sorted(REAL.glob("*.csv")):
-        frame = pd.read_csv(path, keep_default_na=False, na_values="")
-        yield path.stem, frame.drop(columns="class"), frame["class"]
 
 
 def _ours(frame: pd.DataFrame, classes: pd.Series) -> dict[str, object]:

@@ -7,14 +7,19 @@ from itertools import chain
 
 import centres
 import density
+import hierarchy
+import mixtures
 import pipeline
 import quality
 import real
 
 RATIOS = [
-    *(centres.modes, centres.prototypes, centres.means, centres.medoids, density.dbscan, density.search),
-    *(pipeline.study, pipeline.startup, pipeline.from_file),
+    *(mixtures.classes, mixtures.gaussians, centres.means, hierarchy.hdbscan, real.in_process),
+    *(centres.modes, centres.prototypes, centres.medoids, centres.ward, centres.blanks),
+    *(density.dbscan, density.search),
+    *(pipeline.study, pipeline.startup, pipeline.from_file, pipeline.tall_and_wide),
 ]
+OTHERS = {"large": pipeline.large, "tuning": real.tuning, "held_out": real.held_out, "quality": quality.measure}
 
 
 def table(rows: Iterable[Sequence[str]]) -> None:
@@ -25,13 +30,12 @@ def table(rows: Iterable[Sequence[str]]) -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    known = [part.__name__ for part in RATIOS] + ["large", "quality"]
+    known = [part.__name__ for part in RATIOS] + list(OTHERS)
     if not set(asked := sys.argv[1:] or known) <= set(known):
         sys.exit(f"The parts are: {' '.join(known)}")
     if parts := [part for part in RATIOS if part.__name__ in asked]:
         header = ["work", "peer", "peer, s", "ours, s", "ratio", "target", "remark"]
         table(chain([header], (row.cells() for part in parts for row in part())))
-    if "large" in asked:
-        table(pipeline.large())
-    if "quality" in asked:
-        table([("measure", "result"), *quality.measure()])
+    for name, rows in OTHERS.items():
+        if name in asked:
+            table(rows())

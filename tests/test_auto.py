@@ -11,7 +11,7 @@ from fitting import fit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from planted import frame_of, planted, planted_groups
-from real import reference_tables
+from reference_tables import reference_tables
 from shapes import HELD_OUT, TUNING, shape_tables
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score

@@ -6,7 +6,7 @@ figures, report. `config`, `pipeline` and `commands` drive them.
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Every pipeline job imports this package, so a public name is loaded only when it is used.
 _HOMES = {
