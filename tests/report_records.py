@@ -25,6 +25,7 @@ def clustering(sizes=(60, 40), id="a", names=None, stability=None, **given):
     plain = dict.fromkeys(["cost", "silhouette", "silhouette_rows", "stability", "verdict", "match"])
     plain |= {"k": len(sizes), "count": len(sizes), "clusters": clusters, "outliers": 0, "outlier_share": 0.0}
     plain |= {"single_rows": [], "metric": "euclidean", "details": Details(), "profile": [], "described": []}
+    plain["outlier_weight"] = given.get("outlier_share", 0.0)
     return scores.Clustering(id=id, **plain | given)
 
 

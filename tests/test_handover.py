@@ -46,8 +46,9 @@ def scores_of(found, run="kmeans"):
 def test_study_writes_what_init_and_run_write(tmp_path):
     clusterline("init", PENGUINS, "--label", "species", "--set", "describe=[sex]", cwd=tmp_path)
     clusterline("run", cwd=tmp_path)
-    saved = study(PENGUINS, label="species", describe=["sex"], title="Clusters in penguins").save(tmp_path / "saved")
+    saved = study(PENGUINS, label="species", describe=["sex"]).save(tmp_path / "saved")
     assert tables_in(saved) == tables_in(tmp_path / "results")
+    assert "<h1>Clusters in penguins</h1>" in (saved / "report.html").read_text()
     assert (saved / "report.xlsx").read_bytes() == (tmp_path / "results/report.xlsx").read_bytes()
     labels = pd.read_csv(saved / "runs/best/labels.csv").cluster.astype("Int64")
     for frame in (pd.read_csv(PENGUINS), pl.read_csv(PENGUINS, null_values=["NA", ""])):

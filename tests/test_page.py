@@ -217,3 +217,31 @@ def test_centres_that_are_not_the_profiles_means_say_so(transform):
     page = page_of(blobs([40, 30])[0].abs(), method="kmeans", k=2, transform=transform)
     assert ("averaged on the transformed scale" in page.select_one("#methods").text) == bool(transform)
     assert "✓" not in page.main.text, "there is no sweep"
+
+
+@pytest.mark.parametrize("form", ["{} - {}", "{}: {}", "{} [{}]"])
+def test_a_grids_columns_go_by_their_items_unless_those_recur(form):
+    often, well = "How often did each of these happen to you?", "How much did each of these matter to you?"
+    names = [form.format(*parts) for parts in [(often, "Queues"), (often, "Noise"), (well, "Noise")]]
+    page = page_of(blobs([40, 30])[0].set_axis(names, axis=1), method="kmeans", k=2)
+    traits = {trait.contents[0].strip(): trait.q and trait.q.text for trait in page.select(".traits > span")[:3]}
+    assert traits == {"low Queues": often, f"low {names[1]}": None, f"low {names[2]}": None}
+    assert {row.th.text for row in page.select(".scores tr")} == {"Queues", *names[1:]}
+
+
+def test_a_column_of_rare_values_gets_no_chart_and_no_effect_size():
+    frame = blobs([40, 30])[0].assign(who=[f"person {i}" for i in range(70)])
+    outcome = page_of(frame, method="kmeans", k=2, describe=["who"]).select_one(".outcome")
+    assert text_of(outcome) == "who is not shown, because too few rows share each of its values. 70 rows with a value."
+
+
+def test_a_frame_must_be_saved_before_its_study_can_be_repeated(penguins):
+    assert "put the same tables beside it" in penguins.select_one("#reproduce p").text
+    page = page_of(blobs([20, 20])[0], method="kmeans", k=2)
+    assert "write the data frame to a file" in page.select_one("#reproduce p").text
+
+
+def test_weighted_shares_of_clusters_and_outliers_add_up():
+    frame = blobs([40, 30, 1, 1], apart=40)[0].assign(w=[1.0] * 70 + [15.0] * 2)
+    page = page_of(frame, method="dbscan", eps=0.3, min_points=4, row_weights="w", transform={})
+    assert [size.b.text for size in page.select(".size")] == ["40%", "30%", "30%"]

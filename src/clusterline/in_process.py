@@ -38,6 +38,8 @@ def study(table: Any, /, **settings: Any) -> Found:
     path, tell = path_of(table), _teller()
     name = dataset_name(str(path or ""))
     written = _config(name, str(path or ""), _plain(settings))
+    if path:
+        written.setdefault("title", f"Clusters in {name}")
     checksum = sha256_of(path) if path and os.access(path, os.R_OK) and path.is_file() else ""
     guess = guess_dataset(table, make_study(written).datasets[name])
     written["datasets"][name] |= guess.config.model_dump(exclude_unset=True, exclude_defaults=True)

@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from clusterline.evaluation.lines import RARE
 from clusterline.evaluation.portraits import kind_of
 from clusterline.evaluation.profile import Profile, ratio
-from clusterline.evaluation.scores import ColumnSummary, Measure, known
+from clusterline.evaluation.scores import RARE, ColumnSummary, Measure, known
 
 MOST_CLUSTERS = 100
 SHOWN = slice(1, MOST_CLUSTERS + 1)
@@ -34,6 +33,7 @@ def summarise(found: Profile, columns: Sequence[int]) -> list[ColumnSummary]:
             ColumnSummary(
                 name=column.name,
                 wording=column.wording,
+                grid=lines.grids.get(column.name),
                 kind=kind_of(column),
                 role="feature",
                 importance=shareable.importance[j],

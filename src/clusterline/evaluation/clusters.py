@@ -7,10 +7,9 @@ import numpy as np
 from clusterline.clustering.model import Model
 from clusterline.evaluation.by_cluster import MOST_CLUSTERS
 from clusterline.evaluation.entropy import cross_table, row_entropies
-from clusterline.evaluation.lines import OTHER
 from clusterline.evaluation.portraits import Portrait
 from clusterline.evaluation.profile import Profile
-from clusterline.evaluation.scores import Cluster, known
+from clusterline.evaluation.scores import OTHER, Cluster, known
 from clusterline.evaluation.table_facts import shown_classes
 from clusterline.table.dataset import Dataset
 from clusterline.table.table import Column

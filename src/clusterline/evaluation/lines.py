@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterline.evaluation.grids import grid_items
+from clusterline.evaluation.scores import OTHER
 from clusterline.features.prepared import Prepared
 from clusterline.table.table import Column, Table
 
 FEWEST_ROWS = 5  # to show a cluster, a figure or a category by default
 MOST_LEVELS = 100
 LONGEST_SCALE = 10  # whole numbers that lie closer than this are a rating, whose answers are counted too
-RARE, OTHER = "(rare values)", "(other values)"
 
 
 class Lookup(NamedTuple):
@@ -37,9 +38,13 @@ class Lines:
     rare: np.ndarray  # a level that so few rows have that it could name or single out one of them
     withheld: np.ndarray  # per column: a flag whose answer is that rare, and whose name therefore is too
     fewest: int
+    grids: dict[str, tuple[str, str]]  # the question and the item in a column's name
     # The same lines on the scale that was clustered, if some columns were transformed. Beside a few huge amounts,
     # all other clusters would look alike in original units.
     transformed: "Lines | None" = None
+
+    def title(self, column: Column) -> str:
+        return self.grids[column.name][1] if column.name in self.grids else column.name
 
     def of(self, column: int) -> range:
         return range(self.firsts[column], self.firsts[column + 1])
@@ -82,6 +87,7 @@ def lines_of(table: Table, row_weights: np.ndarray | None = None, fewest: int = 
         rare=np.array(rare, bool),
         withheld=withheld,
         fewest=fewest,
+        grids=grid_items(table.names),
     )
 
 

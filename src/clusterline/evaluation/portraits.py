@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterline.evaluation.lines import OTHER, Lines
+from clusterline.evaluation.lines import Lines
 from clusterline.evaluation.profile import Profile, ratio
-from clusterline.evaluation.scores import ALL, NEARLY_ALL, NO_TRAIT, TOO_FEW, Kind, Trait
+from clusterline.evaluation.scores import ALL, NEARLY_ALL, NO_TRAIT, OTHER, TOO_FEW, Kind, Trait
 from clusterline.table.table import Column
 
 # In standard deviations. The last is from the whole table, and the others from the rest or from another cluster.
@@ -132,10 +132,11 @@ def _tell_apart(
 
 def _trait(shown: Profile, group: int, line: int, grade: int, effect: float) -> Trait:
     column, level = shown.lines.table.columns[shown.lines.column[line]], shown.lines.levels[line]
+    title = shown.lines.title(column)
     if level is None:
-        phrase = f"{MEAN_WORDS[grade]} {column.name}"
+        phrase = f"{MEAN_WORDS[grade]} {title}"
     else:
-        answer = column.name if column.source else f"{column.name} = {level}"
+        answer = title if column.source else f"{title} = {level}"
         phrase = SHARE_WORDS[grade] + answer
     value, rest = shown.values[group, line], shown.rest[group, line]
     return Trait(
@@ -160,7 +161,7 @@ def _spread_traits(shown: Profile, group: int) -> list[Trait]:
                     value=own[line],
                     rest=rest[line],
                     effect=(own[line] - rest[line]) / shown.spread[line],
-                    phrase=f"{'wide' if own[line] > rest[line] else 'narrow'} spread of {column.name}",
+                    phrase=f"{'wide' if own[line] > rest[line] else 'narrow'} spread of {shown.lines.title(column)}",
                     of_spread=True,
                 )
             )

@@ -17,6 +17,7 @@ from clusterline.records import Record
 Kind = Literal["number", "ordinal", "category", "flag"]
 TestName = Literal["Welch's ANOVA", "Kruskal-Wallis", "chi-squared", "permutation"]
 
+RARE, OTHER = "(rare values)", "(other values)"  # levels that pool several
 # What stands in for a portrait without traits.
 TOO_FEW, ALL, NEARLY_ALL = "too few rows to describe", "all rows", "nearly all rows"
 NO_TRAIT = "no single column sets it apart"
@@ -67,6 +68,15 @@ class ColumnSummary(Record):
     median: float | None = None  # these three for the label and `describe` columns only
     medians: list[float | None] | None = None
     comparison: Comparison | None = None
+    grid: tuple[str, str] | None = None  # the question and the item, if the name holds both
+
+    @property
+    def title(self) -> str:
+        return self.grid[1] if self.grid else self.name
+
+    @property
+    def question(self) -> str:
+        return self.wording or (self.grid[0] if self.grid else "")
 
 
 class Trait(Record):
@@ -118,6 +128,7 @@ class Clustering(Record):
     clusters: list[Cluster]  # the largest hundred
     outliers: int
     outlier_share: float
+    outlier_weight: float  # their share as the clusters' shares count it: by `row_weights`
     single_rows: list[int]  # row numbers of one-row clusters
     cost: float | None
     metric: str

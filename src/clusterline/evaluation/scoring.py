@@ -65,6 +65,7 @@ def score_run(
                 clusters=cluster_records(dataset, model, centres, stability, drawn, found),
                 outliers=len(features) - sizes.sum(),
                 outlier_share=(model.labels == 0).mean(),
+                outlier_weight=np.average(model.labels == 0, weights=dataset.row_weights),
                 single_rows=(dataset.rows[single][:MOST_SINGLE_ROWS] + 1).tolist(),
                 cost=known(model.cost),
                 metric=model.distance.name,

@@ -3,9 +3,9 @@
 import numpy as np
 
 from clusterline.evaluation.entropy import row_entropies
-from clusterline.evaluation.lines import RARE, Lines
+from clusterline.evaluation.lines import Lines
 from clusterline.evaluation.profile import profile
-from clusterline.evaluation.scores import LabelFacts, TableFacts, known
+from clusterline.evaluation.scores import RARE, LabelFacts, TableFacts, known
 from clusterline.table.dataset import Dataset
 
 MOST_CLASS_COLUMNS = 5

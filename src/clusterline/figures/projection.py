@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterline.evaluation.lines import RARE
+from clusterline.evaluation.scores import RARE
 from clusterline.features.embedding import components, embed
 from clusterline.features.scaling import Scaling
 from clusterline.table.table import Column, Table, find_column

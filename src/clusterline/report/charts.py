@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 from clusterline.evaluation.scores import Cluster, Clustering, ColumnSummary, Measure
 from clusterline.figures.text import abridged, short
-from clusterline.report.measures import SHOWN_LEVELS, charted, scale_words, shown_measures, telling_measures, writer
+from clusterline.report.measures import (
+    SHOWN_LEVELS,
+    charted,
+    is_all_rare,
+    scale_words,
+    shown_measures,
+    telling_measures,
+    writer,
+)
 from clusterline.report.words import known, span
 
 PROFILE_LINES, PROFILE_LEVELS = 30, 3
@@ -79,8 +87,8 @@ def _profile_line(
         value, effect = measure.values[cluster.number - 1], measure.effects[cluster.number - 1]
         effect = effect if known(effect) else 0.0
         bars.append(Bar(cluster, write(value), 50 * max(-1, min(effect / full, 1)), abs(effect) < FAINT_BAR))
-    hints = (abridged(column.wording, 140), scale_words(column) if with_scale else "")
-    title = abridged(column.name, 120)
+    hints = (abridged(column.question, 140), scale_words(column) if with_scale else "")
+    title = abridged(column.title, 120)
     if measure.level is not None and column.kind != "flag":
         title += f" = {short(measure.level, 60)}"
     return ProfileLine(column, title, " · ".join(filter(None, hints)), write(measure.overall), bars)
@@ -94,7 +102,7 @@ def names_width(lines: list[ProfileLine]) -> int:
 
 def panels(column: ColumnSummary, one: Clustering) -> list[Panel]:
     """One for a mean, or one for each answer; a column's panels share a scale."""
-    measures, clusters = shown_measures(column, SHOWN_LEVELS), charted(one)
+    measures, clusters = [] if is_all_rare(column) else shown_measures(column, SHOWN_LEVELS), charted(one)
     ends = [
         figure
         for measure in measures

@@ -40,7 +40,7 @@ def _closing_findings(dataset: DatasetResult, with_portraits: bool) -> list[str]
             if one.count > len(shown):
                 lines.append(f"All {one.count:,} clusters are in runs/{one.id}/clusters.csv.")
             if one.outliers:
-                lines.append(f"Outliers ({percent(one.outlier_share)}): in no cluster.")
+                lines.append(f"Outliers ({percent(one.outlier_weight)}): in no cluster.")
         lines += [f"{column.name} {difference(column, one)}" for column in most_notable(one, 2)]
         lines.append(better_match(dataset))
     return [line for line in lines if line] + empty_runs(dataset)
@@ -80,7 +80,7 @@ def trait_figures(trait: Trait) -> str:
 def wordings(one: Clustering) -> dict[str, str]:
     """The questions behind the columns that have one: "high Q7" alone tells a reader little."""
     named = {trait.column for cluster in one.clusters for trait in cluster.traits}
-    return {column.name: column.wording for column in one.profile if column.wording and column.name in named}
+    return {column.name: column.question for column in one.profile if column.question and column.name in named}
 
 
 def ratings(one: Clustering) -> str:
@@ -159,7 +159,7 @@ def carrying_columns(one: Clustering) -> dict[str, float]:
         return {}
     named = set(one.details.carrying)
     return {
-        column.name: column.importance
+        column.title: column.importance
         for column in one.profile
         if (column.name in named if named else column.importance >= CARRIES)
     }

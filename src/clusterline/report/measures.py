@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from clusterline.evaluation.scores import Cluster, Clustering, ColumnSummary, Measure
+from clusterline.evaluation.scores import RARE, Cluster, Clustering, ColumnSummary, Measure
 from clusterline.figures.text import short
 from clusterline.report.words import NOTHING, amount_format, known, percent
 
@@ -27,6 +27,11 @@ def shown_measures(column: ColumnSummary, most_levels: int) -> list[Measure]:
     if len(column.levels) <= most_levels:
         return column.levels
     return sorted(column.levels, key=_share_gap, reverse=True)[:most_levels]
+
+
+def is_all_rare(column: ColumnSummary) -> bool:
+    """Such as a column of names: all that could be shown is the pool of its rare values."""
+    return [measure.level for measure in shown_measures(column, SHOWN_LEVELS)] == [RARE]
 
 
 def telling_measures(column: ColumnSummary, most_levels: int) -> list[Measure]:

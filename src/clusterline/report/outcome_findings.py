@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from clusterline.errors import counted
 from clusterline.evaluation.scores import Cluster, Clustering, ColumnSummary, Measure
-from clusterline.report.measures import SHOWN_LEVELS, shown_measures, writer
+from clusterline.report.measures import SHOWN_LEVELS, is_all_rare, shown_measures, writer
 from clusterline.report.words import fixed, known, p_value
 
 LEVEL = 0.05
@@ -59,7 +59,7 @@ def clearest_contrast(column: ColumnSummary, one: Clustering) -> Contrast | None
 
 
 def differs(column: ColumnSummary) -> bool:
-    return column.comparison is not None and column.comparison.corrected_p < LEVEL
+    return column.comparison is not None and column.comparison.corrected_p < LEVEL and not is_all_rare(column)
 
 
 def strength(column: ColumnSummary, one: Clustering) -> int:
@@ -74,6 +74,8 @@ def strength(column: ColumnSummary, one: Clustering) -> int:
 
 def difference(column: ColumnSummary, one: Clustering) -> str:
     """Follows the column's name."""
+    if is_all_rare(column):
+        return "is not shown, because too few rows share each of its values."
     contrast = clearest_contrast(column, one)
     figures = _contrast_words(column, contrast) if contrast else ""
     if not column.comparison:
@@ -88,7 +90,7 @@ def difference(column: ColumnSummary, one: Clustering) -> str:
 
 
 def evidence(column: ColumnSummary) -> str:
-    if not (test := column.comparison):
+    if not (test := column.comparison) or is_all_rare(column):
         return f"{counted(column.base, 'row')} with a value."
     name = test.test if "ANOVA" in test.test else f"{test.test} test"
     corrected = f", corrected for {test.tests:,} tests" if test.tests > 1 else ""

@@ -125,7 +125,7 @@ def stability(one: Clustering) -> str:
 
 
 def drivers(one: Clustering) -> str:
-    top = [f"{column.name} ({percent(column.importance)})" for column in one.profile[:3] if column.importance >= 0.005]
+    top = [f"{column.title} ({percent(column.importance)})" for column in one.profile[:3] if column.importance >= 0.005]
     if not top or one.count < 2:
         return ""
     return f"Mainly {joined(top)}, by the share of their variation that lies between the clusters."

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from clusterline.evaluation.lines import FEWEST_ROWS, RARE
-from clusterline.evaluation.scores import Cluster, Clustering, ColumnSummary, Measure
+from clusterline.evaluation.lines import FEWEST_ROWS
+from clusterline.evaluation.scores import RARE, Cluster, Clustering, ColumnSummary, Measure
 from clusterline.report.results import DatasetResult, StudyResult
 from clusterline.report.sheets import Cell, Look, Sheet, xlsx_bytes
 from clusterline.report.summary import summary_table
@@ -48,7 +48,7 @@ def _clusters(name: str, one: Clustering) -> Sheet:
     if one.count > len(one.clusters):
         rows.append([Cell(None), Cell(f"All {one.count:,} clusters are in runs/{one.id}/clusters.csv.")])
     if one.outliers:
-        rows.append([Cell(0), Cell("Outliers"), Cell(one.outliers, Look(COUNT))])
+        rows.append([Cell(0), Cell("Outliers"), Cell(one.outliers, Look(COUNT)), Cell(one.outlier_weight, Look(SHARE))])
     return Sheet(name, [*header, Cell("What sets it apart")], [10, 24, 10, 9, 11, 90], rows)
 
 
