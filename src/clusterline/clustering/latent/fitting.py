@@ -30,7 +30,7 @@ START_ROWS = 5000
 MOST_CORRELATED = 40
 PROBE_ROUNDS = 30
 # The gain in log-likelihood per row below which a fit has arrived.
-FINE, FINE_IF_LARGE = 1e-8, 1e-5
+FINE, FINE_IF_LARGE, LARGE_ROWS = 1e-8, 1e-5, 100_000
 # Starts that differ by less than this, per row of a sample, may rank otherwise on the whole table.
 SAMPLE_NOISE = 2e-3
 # Where classes overlap EM can crawl for long, so the rounds on a large table are limited.
@@ -93,7 +93,8 @@ def fit_classes(
     sample = table if len(rows) == len(table) else table.take(rows)
     effort = Effort(starts, 2 * starts if changes is None else changes, seed, smoothing, tolerance)
     if sample is not table:
-        effort, tolerance = effort._replace(tolerance=max(tolerance, SAMPLE_NOISE)), max(tolerance, FINE_IF_LARGE)
+        effort = effort._replace(tolerance=max(tolerance, SAMPLE_NOISE))
+        tolerance = max(tolerance, FINE_IF_LARGE * min(1.0, len(table) / LARGE_ROWS) ** 2)
     if covariance == "auto":
         winners = _winners_by_kind(sample, k, effort)
     elif (kind := _checked_kind(table, k, covariance)) == DIAGONAL:
