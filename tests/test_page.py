@@ -245,3 +245,10 @@ def test_weighted_shares_of_clusters_and_outliers_add_up():
     frame = blobs([40, 30, 1, 1], apart=40)[0].assign(w=[1.0] * 70 + [15.0] * 2)
     page = page_of(frame, method="dbscan", eps=0.3, min_points=4, row_weights="w", transform={})
     assert [size.b.text for size in page.select(".size")] == ["40%", "30%", "30%"]
+
+
+def test_a_portrait_quotes_a_grids_question_once():
+    question, (frame, group) = "How often did each of these happen to you?", blobs([40, 30])
+    page = page_of(frame.add_prefix(f"{question} - ").assign(kind=group), method="kmeans", k=2, label="kind")
+    assert [[quote.text for quote in card.select("q")] for card in page.select(".portraits li")] == [[question]] * 2
+    assert "Taken one at a time: x" in page.main.text

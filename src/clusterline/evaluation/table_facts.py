@@ -47,6 +47,7 @@ def _label_facts(dataset: Dataset, lines: Lines) -> LabelFacts | None:
         classes=dict(zip(names, shown[0].tolist(), strict=True)),
         entropy=known(row_entropies(counts)[0]) if counts.any() else None,
         columns={
-            dataset.table.columns[j].name: by_class.importance[j] for j in by_class.shown_ranking[:MOST_CLASS_COLUMNS]
+            lines.title(dataset.table.columns[j]): by_class.importance[j]
+            for j in by_class.shown_ranking[:MOST_CLASS_COLUMNS]
         },
     )
