@@ -127,6 +127,8 @@ def test_long_tails_with_zeros_or_losses_are_transformed_and_bell_curves_are_not
     )
     assert guess(frame.assign(profit=rng.standard_cauchy(500))).config.transform == {"claims": "log", "profit": "log"}
     assert guess(frame, transform={}).config.transform == {}
+    two_bells = rng.normal(size=500) + 5 * (np.arange(500) < 75)
+    assert stats.skew(two_bells) > 1 and "score" not in guess(frame.assign(score=two_bells)).config.transform
 
 
 @pytest.mark.parametrize("name", ["three_groups_30pc_blank", "skip_logic_blanks", "unanswered_page_no_groups"])

@@ -7,6 +7,8 @@ from clusterline.table.ratings import LONGEST_SCALE
 from clusterline.table.transforms import fit_knee, transformed
 
 SKEWED, HEAVY_TAILS = 1.0, 10.0
+# With more negative values than this it is no amount, and pulling in its tail would tear a gap at zero.
+MOST_NEGATIVE = 0.05
 
 
 def _moments(values: np.ndarray) -> tuple[float, float]:
@@ -26,6 +28,8 @@ def guess_transform(known: np.ndarray, levels: np.ndarray) -> tuple[Transform, s
     if levels[0] < 0 and kurtosis > HEAVY_TAILS:
         after = _moments(transformed(known, "log", fit_knee(known)))[1]
         return ("log", f"long tails (kurtosis {kurtosis:.0f})") if after < kurtosis / 2 else None
+    if (known < 0).mean() > MOST_NEGATIVE:
+        return None
     if skew < max(SKEWED, 3 * np.sqrt(6 / len(known))):  # or than chance gives in so few rows
         return None
     knee = fit_knee(known)
