@@ -1,5 +1,6 @@
 """Timing a call, or a whole process with its memory."""
 
+import math
 import os
 import subprocess
 import sys
@@ -27,6 +28,8 @@ class Row(NamedTuple):
     remark: str = ""
 
     def cells(self) -> list[str]:
+        if math.isnan(self.theirs):  # the peer was skipped
+            return [self.work, self.peer, "", f"{self.ours:.3g}", "", "", self.remark]
         ratio = self.theirs / self.ours
         target = "" if self.target is None else f"{self.target:.3g}x" + ("" if ratio >= self.target else " **missed**")
         shown = f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.3g}x"
