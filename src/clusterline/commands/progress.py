@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from clusterline.commands.terminal import say
-from clusterline.pipeline.job import EXPLAINED, FAILURE, NOTE, ExplainedError, log_lines
+from clusterline.pipeline.job import EXPLAINED, FAILURE, INTERRUPTS, NOTE, ExplainedError, log_lines
 from clusterline.pipeline.stages import STAGE_RULES
 
 # Snakemake's words about any job that fails. None of them holds a cause.
@@ -44,8 +44,10 @@ class Progress:
         facts, event, text = vars(record), str(getattr(record, "event", "")), record.getMessage()
         if self.dry_run:
             say(self.format(record))
-        elif self.interrupted:  # the jobs that die now have no cause of their own
-            return
+        elif any(words in text for words in INTERRUPTS):
+            if not self.interrupted:
+                self._show("Stopping.")
+            self.interrupted = True
         elif event == "run_info" and facts.get("stats"):
             self.total = sum(count for rule, count in facts["stats"].items() if _is_step(rule))
         elif event == "job_info":
@@ -55,7 +57,7 @@ class Progress:
         elif event == "job_finished" and (job := self.running.pop(facts["job_id"], None)):
             self._finished(job)
         elif event == "job_error":
-            if job := self.running.pop(facts["jobid"], None):
+            if (job := self.running.pop(facts["jobid"], None)) and not self.interrupted:
                 self._show(f"[failed] {job.title}")
                 if not log_lines(job.log)[-1].startswith(FAILURE):
                     self._show(self.format(record))
@@ -65,9 +67,8 @@ class Progress:
             self._show(FAILURE + ours[1])
         elif facts.get("closing") or any(words in text for words in _ROUTINE):
             return
-        elif record.levelno >= logging.WARNING or text.startswith(("Report created", "Terminating")):
+        elif record.levelno >= logging.WARNING or text.startswith("Report created"):
             self._show(self.format(record))
-            self.interrupted = text.startswith("Terminating")
 
     def _finished(self, job: Running) -> None:
         if job.counted:

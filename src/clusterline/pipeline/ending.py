@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from clusterline.errors import listed
 from clusterline.pipeline.driver import FAILURES, PYTHON, Driver
-from clusterline.pipeline.job import FAILURE, log_lines
+from clusterline.pipeline.job import FAILURE, INTERRUPTS, log_lines
 from clusterline.pipeline.stages import STAGE_RULES
 from clusterline.storage.tidying import remove_outdated
 
@@ -39,7 +39,7 @@ class Ending(logging.Handler):
             self.started[facts["jobid"]] = facts["wildcards"]
         elif event == "job_error":
             self.failed.setdefault(facts["jobid"], record)
-        self.interrupted |= str(record.msg).startswith("Terminating processes")
+        self.interrupted |= any(words in str(record.msg) for words in INTERRUPTS)
 
     def succeed(self) -> None:
         if "report" in self.driver.stages:

@@ -18,6 +18,8 @@ from clusterline.storage.folder import WORK, Receipt, ResultsFolder
 
 FAILURE, NOTE = "error: ", "note: "  # how such lines of a log begin
 EXPLAINED = 65  # the exit status of a job whose log says why it failed
+# Snakemake's words after Ctrl-C, about itself or a job. Either may come first.
+INTERRUPTS = ("Terminating processes", "Signals.SIGINT")
 JOBS_LOCK = f"{WORK}/clusterline-jobs.lock"
 
 
