@@ -91,6 +91,7 @@ def test_groups_of_shape_are_found_behind_a_size_factor():
     frame, groups = surveys.behind_size(np.random.default_rng(1000))
     found = answer(frame)
     assert found.ari(groups) >= 0.9 and found.word == "natural" and "across that trend" in found.model.details.reason
+    assert (answer(frame, checks=False, k=2).labels == found.model.ladder[2]).all()
 
 
 def test_a_few_blanks_do_not_lose_a_winding_shape():

@@ -1,6 +1,7 @@
 """`method: auto`: several methods vote for each k, and one clustering is returned. It never sees the classes."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -43,6 +44,12 @@ class Hearing:
     votes: dict[int, Vote]
 
 
+class Choice(NamedTuple):
+    origin: Origin
+    k: int
+    groups: np.ndarray  # of the sample's rows, from 0
+
+
 def distance_for(features: Table, settings: AutoRun) -> Distance:
     return chosen_distance(features, None, settings.weights, "euclidean")
 
@@ -60,34 +67,20 @@ def fit(features: Table, settings: AutoRun, k: int | None = None, seed: int = 0)
         view, judge = hearing.view, Judge(hearing.view)
         votes = {k: vote for k, vote in hearing.votes.items() if asked is None or k in asked}
         merits = {k: judge.merit(vote, k) for k, vote in votes.items()}
-        k = safest(votes, merits)
-        origin: Origin = "consensus"
-        groups = votes[k].groups
-        measured = view.cells.width == np.count_nonzero(view.weights)
-        if measured and (clear := judge.across_the_trend(votes, k)):
-            origin, k, groups = "mixture", clear, votes[clear].tied.labels
-        rule = _rule_for(hearing, groups, origin, exact=len(votes) == 1)
-        # Long, thin groups have thin spots, at which a search by density would break them.
-        settled = origin == "mixture" and winding.follows_gaps(hearing.sample, view.weights, groups + 1)
-        if not settled and (dense := _dense_rule(features, view.weights, asked, seed)):
-            labels = dense.assign(hearing.sample.values)
-            silhouette = judge.silhouette(labels - 1)
-            if winding.beats_compact(labels, groups, embed(hearing.sample, view.weights).points, silhouette):
-                rule, k = dense, min(votes, key=lambda other: abs(other - labels.max()))
+        choice = _compact_choice(judge, votes, safest(votes, merits))
+        dense = _winding_rule(features, hearing, judge, choice, asked, seed)
+        rule = dense or _rule_for(hearing, choice, exact=len(votes) == 1)
         model = _model(features, rule, view.weights)
-        if len(model.centres) < 2:
+        if (count := len(model.centres)) < 2:
             raise NoClusteringError("these rows show no two groups that a model can tell apart.")
-        own = model.labels[hearing.rows]
+        own, vote = model.labels[hearing.rows], votes[min(votes, key=lambda other: abs(other - count))]
         details = Details(
-            reason=reason(rule.origin, k, len(model.centres), merits, len(votes[k].opinions)),
-            agreement=votes[k].agreement(own - 1),
+            reason=reason(rule.origin, choice.k, count, merits, len(vote.opinions)),
+            agreement=vote.agreement(own - 1),
             carrying=_carrying(hearing.sample, view.weights, own),
             notes=noise_note(weights, view.weights),
         )
-        others = [other for other in hearing.votes if other <= max(LADDER, k + 1) and other != k]
-        rungs = {other: _rung(features, hearing, other) for other in others} if rule.origin == "consensus" else {}
-        ladder = {other: labels for other, labels in rungs.items() if labels.max() == other}
-    return replace(model, details=details, ladder=ladder)
+        return replace(model, details=details, ladder=_ladder(features, hearing, judge, count))
 
 
 def refit(features: Table, settings: AutoRun, original: Model, seed: int) -> Model:
@@ -103,7 +96,7 @@ def refit(features: Table, settings: AutoRun, original: Model, seed: int) -> Mod
             return _model(features, found.rule, weights)
         hearing = _hear(features, weights, [k], seed, usual=False)
         groups = hearing.votes[k].tied.labels if origin == "mixture" else hearing.votes[k].groups
-        return _model(features, _rule_for(hearing, groups, origin, exact=True), hearing.view.weights)
+        return _model(features, _rule_for(hearing, Choice(origin, k, groups), exact=True), hearing.view.weights)
 
 
 def _hear(features: Table, weights: np.ndarray, asked: list[int] | None, seed: int, usual: bool) -> Hearing:
@@ -126,20 +119,37 @@ def _hear(features: Table, weights: np.ndarray, asked: list[int] | None, seed: i
     return Hearing(sample, rows, view, dict(zip(ks, votes, strict=True)))
 
 
-def _handful(rows: int) -> int:
-    return min(max(HANDFUL, int(HANDFUL_SHARE * rows)), max(1, rows // 10))
+def _compact_choice(judge: Judge, votes: dict[int, Vote], k: int) -> Choice:
+    """The consensus at k, unless it only slices a trend across which the mixture finds groups."""
+    all_numbers = judge.view.cells.width == np.count_nonzero(judge.view.weights)
+    if all_numbers and (clear := judge.across_the_trend(votes, k)):
+        return Choice("mixture", clear, votes[clear].tied.labels)
+    return Choice("consensus", k, votes[k].groups)
 
 
-def _rule_for(hearing: Hearing, groups: np.ndarray, origin: Origin, exact: bool) -> AutoRule:
+def _winding_rule(
+    features: Table, hearing: Hearing, judge: Judge, compact: Choice, asked: list[int] | None, seed: int
+) -> AutoRule | None:
+    """The rule of dense clusters of any shape, if they beat the compact ones."""
+    weights, sample = hearing.view.weights, features.take(sample_rows(len(features), winding.MOST_ROWS, seed))
+    if not winding.suits(sample, weights):
+        return None
+    # Long, thin groups have thin spots, at which a search by density would break them.
+    if compact.origin == "mixture" and winding.follows_gaps(hearing.sample, weights, compact.groups + 1):
+        return None
+    found = winding.dense_clusters(sample, weights)
+    if found is None or (asked and found.labels.max() not in asked):
+        return None
+    labels, points = found.rule.assign(hearing.sample.values), embed(hearing.sample, weights).points
+    return found.rule if winding.beats_compact(labels, compact.groups, points, judge.silhouette(labels - 1)) else None
+
+
+def _rule_for(hearing: Hearing, choice: Choice, exact: bool) -> AutoRule:
     """With `exact` the number of clusters was asked for, so even a handful stays one."""
-    inner = copy_of(hearing.view, groups, 1 if exact else _handful(len(groups)))
-    return AutoRule(origin, hearing.view.limits, inner, np.arange(len(inner.numbers) + 1))
-
-
-def _dense_rule(features: Table, weights: np.ndarray, asked: list[int] | None, seed: int) -> AutoRule | None:
-    sample = features.take(sample_rows(len(features), winding.MOST_ROWS, seed))
-    found = winding.dense_clusters(sample, weights) if winding.suits(sample, weights) else None
-    return found.rule if found and (asked is None or found.labels.max() in asked) else None
+    rows = len(choice.groups)
+    handful = min(max(HANDFUL, int(HANDFUL_SHARE * rows)), max(1, rows // 10))
+    inner = copy_of(hearing.view, choice.groups, 1 if exact else handful)
+    return AutoRule(choice.origin, hearing.view.limits, inner, np.arange(len(inner.numbers) + 1))
 
 
 def _numbered(features: Table, rule: AutoRule) -> tuple[np.ndarray, AutoRule]:
@@ -155,8 +165,13 @@ def _model(features: Table, rule: AutoRule, weights: np.ndarray) -> Model:
     return Model(labels, np.nan, centres_of(features.values, labels, distance), distance, rule, probability=probability)
 
 
-def _rung(features: Table, hearing: Hearing, k: int) -> np.ndarray:
-    return _numbered(features, _rule_for(hearing, hearing.votes[k].groups, "consensus", exact=True))[0]
+def _ladder(features: Table, hearing: Hearing, judge: Judge, chosen: int) -> dict[int, np.ndarray]:
+    """The labels that fixing another k would give."""
+    ladder = {}
+    for k, vote in hearing.votes.items():
+        if k != chosen and k <= max(LADDER, chosen + 1):
+            ladder[k] = _numbered(features, _rule_for(hearing, _compact_choice(judge, {k: vote}, k), exact=True))[0]
+    return {k: labels for k, labels in ladder.items() if labels.max() == k}
 
 
 def _carrying(sample: Table, weights: np.ndarray, labels: np.ndarray) -> list[str]:

@@ -7,12 +7,27 @@ import numpy as np
 from clusterline.errors import NoClusteringError, counted
 
 
+def first_copies(rows: np.ndarray) -> np.ndarray:
+    """For each row, the position of the first one with the same cells and blanks."""
+    if rows.size == 0:
+        return np.zeros(len(rows), np.int64)
+    _, firsts, copies = np.unique(_as_bytes(rows), return_index=True, return_inverse=True)
+    return firsts[copies]
+
+
 def first_distinct(rows: np.ndarray) -> np.ndarray:
     """The positions at which each distinct row first occurs, in order."""
-    rows = np.ascontiguousarray(rows + 0)  # adding 0 turns -0.0 into 0.0
     if rows.size == 0:
         return np.arange(min(1, len(rows)))
-    return np.sort(np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_index=True)[1])
+    return np.sort(np.unique(_as_bytes(rows), return_index=True)[1])
+
+
+def _as_bytes(rows: np.ndarray) -> np.ndarray:
+    """One value per row, equal only for equal rows."""
+    rows = np.ascontiguousarray(rows + 0)  # adding 0 turns -0.0 into 0.0
+    if rows.dtype.kind == "f":
+        rows[np.isnan(rows)] = np.inf  # a NaN has many spellings
+    return rows.view(f"V{rows[0].nbytes}").ravel()
 
 
 def with_distinct(sample: np.ndarray, values: np.ndarray, used: np.ndarray, k: int) -> np.ndarray:

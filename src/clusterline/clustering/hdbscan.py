@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterline.clustering.density.condensing import select_clusters
 from clusterline.clustering.density.spanning_tree import spanning_tree
+from clusterline.clustering.distinct import first_copies
 from clusterline.clustering.model import Details, Model, centres_of, number_clusters
 from clusterline.clustering.rules import OUTLIER, SavedRule
 from clusterline.distances.metric import Distance, chosen_distance
@@ -29,7 +30,7 @@ class HdbscanRule:
 
     def assign(self, rows: np.ndarray) -> np.ndarray:
         both = np.concatenate([self.anchors, rows])
-        firsts = _first_copies(both[:, self.distance.used])
+        firsts = first_copies(both[:, self.distance.used])
         distinct = np.flatnonzero(firsts == np.arange(len(both)))
         known = int(np.searchsorted(distinct, len(self.anchors)))
         labels = np.append(self.labels, np.full(len(rows), OUTLIER))
@@ -80,18 +81,9 @@ def find_clusters(values: np.ndarray, distance: Distance, min_cluster_size: int,
     groups = tree.by_row(groups)
     # Copies of a row that bridges two clusters could have joined one each.
     repeated = np.flatnonzero(tree.by_row((neighbours.sums[:, 1:2] == 0).any(axis=1)))
-    groups[repeated] = groups[repeated[_first_copies(values[repeated][:, distance.used])]]
+    groups[repeated] = groups[repeated[first_copies(values[repeated][:, distance.used])]]
     labels, numbers = number_clusters(groups, len(partings))
     return HdbscanRule(distance, values, labels, np.append(0.0, sums[partings][np.argsort(numbers)]))
-
-
-def _first_copies(rows: np.ndarray) -> np.ndarray:
-    """For each row, the position of the first one with the same cells and blanks."""
-    rows = np.ascontiguousarray(np.where(np.isnan(rows), np.inf, rows + 0.0))  # adding 0 turns -0.0 into 0.0
-    if rows.size == 0:
-        return np.zeros(len(rows), np.int64)
-    _, firsts, copies = np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_index=True, return_inverse=True)
-    return firsts[copies]
 
 
 def _advice(rows: int, min_cluster_size: int, min_points: int) -> str:
