@@ -67,7 +67,7 @@ def fit(features: Table, settings: AutoRun, k: int | None = None, seed: int = 0)
         view, judge = hearing.view, Judge(hearing.view)
         votes = {k: vote for k, vote in hearing.votes.items() if asked is None or k in asked}
         merits = {k: judge.merit(vote, k) for k, vote in votes.items()}
-        choice = _compact_choice(judge, votes, safest(votes, merits))
+        choice = _compact_choice(hearing.sample, judge, votes, safest(votes, merits))
         dense = _winding_rule(features, hearing, judge, choice, asked, seed)
         rule = dense or _rule_for(hearing, choice, exact=len(votes) == 1)
         model = _model(features, rule, view.weights)
@@ -119,10 +119,9 @@ def _hear(features: Table, weights: np.ndarray, asked: list[int] | None, seed: i
     return Hearing(sample, rows, view, dict(zip(ks, votes, strict=True)))
 
 
-def _compact_choice(judge: Judge, votes: dict[int, Vote], k: int) -> Choice:
+def _compact_choice(sample: Table, judge: Judge, votes: dict[int, Vote], k: int) -> Choice:
     """The consensus at k, unless it only slices a trend across which the mixture finds groups."""
-    all_numbers = judge.view.cells.width == np.count_nonzero(judge.view.weights)
-    if all_numbers and (clear := judge.across_the_trend(votes, k)):
+    if winding.all_measured(sample, judge.view.weights) and (clear := judge.across_the_trend(votes, k)):
         return Choice("mixture", clear, votes[clear].tied.labels)
     return Choice("consensus", k, votes[k].groups)
 
@@ -170,7 +169,8 @@ def _ladder(features: Table, hearing: Hearing, judge: Judge, chosen: int) -> dic
     ladder = {}
     for k, vote in hearing.votes.items():
         if k != chosen and k <= max(LADDER, chosen + 1):
-            ladder[k] = _numbered(features, _rule_for(hearing, _compact_choice(judge, {k: vote}, k), exact=True))[0]
+            choice = _compact_choice(hearing.sample, judge, {k: vote}, k)
+            ladder[k] = _numbered(features, _rule_for(hearing, choice, exact=True))[0]
     return {k: labels for k, labels in ladder.items() if labels.max() == k}
 
 

@@ -27,12 +27,16 @@ MOST_OUTLIERS, LEAK_LIMIT, LARGEST_SHARE = 0.1, 0.01, 0.9
 NESTED, ROUND = 0.98, 0.55
 
 
+def all_measured(table: Table, weights: np.ndarray) -> bool:
+    """Whether no column is a category or a rating, whose steps would pass for gaps."""
+    return not any(table.columns[j].categorical or table.columns[j].code_like for j in np.flatnonzero(weights))
+
+
 def suits(table: Table, weights: np.ndarray) -> bool:
-    """Density means little in many columns, and the steps of a scale would pass for gaps."""
-    used, complete = np.flatnonzero(weights), _are_complete(table, weights)
-    measured = not any(table.columns[j].categorical or table.columns[j].code_like for j in used)
+    """Density means little in many columns."""
+    complete = _are_complete(table, weights)
     enough = complete.sum() >= FEWEST_ROWS and complete.mean() >= COMPLETE_SHARE
-    return bool(measured and enough and 2 <= len(used) <= MOST_COLUMNS)
+    return bool(enough and 2 <= np.count_nonzero(weights) <= MOST_COLUMNS and all_measured(table, weights))
 
 
 def _are_complete(table: Table, weights: np.ndarray) -> np.ndarray:
