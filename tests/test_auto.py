@@ -61,6 +61,7 @@ def test_words_and_numbers_give_the_same_clusters():
     assert (words.labels == numbers.labels).all()
 
 
+@pytest.mark.slow
 def test_real_tables_beat_the_released_answer(outside):
     released = pd.read_csv(outside / "real/baselines.tsv", sep="\t", index_col=0).released
     clear = {"breast-w", "wdbc", "splice", "iris", "wine", "penguins"}

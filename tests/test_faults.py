@@ -33,6 +33,7 @@ def start(study, **options):
 
 
 @pytest.mark.parametrize("kill", [os.killpg, os.kill])
+@pytest.mark.slow
 def test_after_kills_the_next_run_gives_the_same_tables(study, undisturbed, kill):
     write_config(study, RUNS)
     for moment in (
@@ -55,6 +56,7 @@ def test_after_kills_the_next_run_gives_the_same_tables(study, undisturbed, kill
 
 
 @pytest.mark.parametrize("room", [20_000, 60_000])
+@pytest.mark.slow
 def test_after_writes_fail_the_next_run_gives_the_same_tables(study, undisturbed, room):
     write_config(study, RUNS)
     limit = resource.RLIMIT_FSIZE, (room, room)
@@ -192,6 +194,7 @@ def test_edited_results_are_set_aside_and_made_again(study, finished, undisturbe
     }
 
 
+@pytest.mark.slow
 def test_failed_downloads_leave_nothing_behind(study, undisturbed):
     content = (study / "table.csv").read_bytes()
     replies = [(503, b""), (200, content[:999]), (200, content.upper()), (200, content)]

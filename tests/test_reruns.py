@@ -60,6 +60,7 @@ def test_changed_data_reruns_even_with_an_older_time_and_touching_does_not(finis
     assert rerun(finished) == steps_of("a", "b") | LOADING
 
 
+@pytest.mark.slow
 def test_a_reinstall_reruns_nothing_and_an_edited_module_reruns_its_users(finished, tmp_path):
     copy = tmp_path / "elsewhere"
     environment = copy_of_project(copy)
@@ -142,6 +143,7 @@ def test_runs_that_need_the_same_matrix_share_it(study):
     )
 
 
+@pytest.mark.slow
 def test_tables_do_not_depend_on_cores_or_on_the_order_of_runs(study):
     rng = np.random.default_rng(0)  # large enough for the jobs to take several threads
     X = (rng.normal(size=(70_000, 3)) + 4 * rng.integers(2, size=(70_000, 3))).round(2)

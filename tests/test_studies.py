@@ -150,6 +150,7 @@ def test_the_page_fits_the_screen_in_chromium(default, tmp_path, width):
     }
 
 
+@pytest.mark.slow
 def test_complex8_finds_the_known_best(outside, tmp_path):
     environment = os.environ | {"CLUSTERLINE_DATA": str(outside / "data")}
     done = snakemake("--configfile", ROOT / "studies/complex8.yaml", *NO_CHECKS, cwd=tmp_path, env=environment)
@@ -175,6 +176,7 @@ def test_pima_explains_its_missing_file(pima):
 
 
 @pytest.mark.parametrize("header", ["", "Pregnancies,Glucose,BP,Skin,Insulin,BMI,DPF,Age,Outcome\n"])
+@pytest.mark.slow
 def test_pima_takes_columns_by_position(outside, pima, header):
     (pima / "data/pima.csv").write_text(header + (outside / "data/synth-diabetes.csv").read_text().split("\n", 1)[1])
     targets = [] if header else ["results-pima/summary.csv"]  # drawing the plots once is enough
