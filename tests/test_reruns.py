@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pandas as pd
+import pytest
 from pipeline import memory_used
 from support import (
     LOADING,
