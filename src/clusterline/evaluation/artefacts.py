@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from clusterline.evaluation.entropy import cross_table
 from clusterline.evaluation.margins import many_valued
 from clusterline.features.embedding import embed
 from clusterline.table.table import Table, sample_rows
@@ -50,8 +51,7 @@ def copied_column(features: Table, labels: np.ndarray, weights: np.ndarray) -> s
     if np.delete(explained, best).max(initial=0) >= OTHERS_EXPLAINED:
         return None
     codes = np.unique(np.nan_to_num(table.values[:, best], nan=-1), return_inverse=True)[1]
-    counts = np.zeros((codes.max() + 1, groups.max() + 1))
-    np.add.at(counts, (codes, groups), 1)
+    counts = cross_table(codes + 1, groups)
     guessed = np.bincount(groups).max()
     told = (counts.max(axis=1).sum() - guessed) / (len(rows) - guessed)
     return features.names[best] if told >= COPIED else None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,11 @@ SMALLEST_REST = 0.03
 MOST_CLUSTERS, MAIN_DIRECTIONS = 50, 10
 
 
+class Separation(NamedTuple):
+    overall: float  # the clusters' geometric mean, by size; 0 without two clusters
+    by_cluster: np.ndarray
+
+
 @dataclass(frozen=True)
 class Sample:
     """A table, and the part of it on which gaps are measured."""
@@ -43,17 +49,11 @@ class Sample:
         measured = many_valued(self.table.values[self.rows][:, used]) & ~self.table.categorical[used]
         return components(self.points, MAIN_DIRECTIONS) if measured.all() else None
 
-    def separation(self, labels: np.ndarray) -> float:
-        """The clusters' geometric mean, by size; 0 without two clusters."""
-        apart, groups = self.separations(labels)
-        return typical(apart, groups) if len(apart) else 0.0
-
-    def separations(self, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each cluster's separation, and each row's place among those."""
+    def separation(self, labels: np.ndarray) -> Separation:
         labels = labels[self.rows]
         clusters = np.unique(labels[labels > 0])[:MOST_CLUSTERS]
         if len(clusters) < 2:
-            return np.empty(0), labels
+            return Separation(0.0, np.empty(0))
         groups, stray = np.searchsorted(clusters, labels), ~np.isin(labels, clusters)
         if stray.any():  # leaving out the rows between clusters would make gaps where there are none
             centres = np.array([self.points[labels == cluster].mean(axis=0) for cluster in clusters])
@@ -61,7 +61,7 @@ class Sample:
         apart = separations(self.points, groups)
         if self.main is not None:  # long, thin clusters can lie side by side with their centres askew
             apart = np.maximum(apart, separations(sphered(self.main, groups), groups))
-        return apart, groups
+        return Separation(typical(apart, groups), apart)
 
     def leak(self, model: Model | None, labels: np.ndarray) -> float:
         """1 without two clusters."""
@@ -90,14 +90,15 @@ class References:
             lambda i: refit(self.twins[i].table, self.seed + i), len(self.twins), self.twins[0].table.values.size
         )
         others = [(twin, other) for twin, other in zip(self.twins, refits, strict=True) if other]
-        found = [twin.separation(other.labels) for twin, other in others]
+        found = [twin.separation(other.labels).overall for twin, other in others]
         # Where the method finds no clusters in a twin, a cut through an even spread stands in for them.
         highest = max(found) if len(found) == len(self.twins) and all(found) else max([NO_GAP, *found])
+        separation = self.own.separation(labels)
         gaps = Gaps(
-            separation=self.own.separation(labels),
+            separation=separation.overall,
             reference_separation=highest,
             needed_separation=highest * (1 + MARGIN + CHANCE / len(self.own.rows) ** 0.5),
-            touching=int((self.own.separations(labels)[0] <= highest).sum()),
+            touching=int((separation.by_cluster <= highest).sum()),
             lopsided=bool(np.bincount(labels)[2:].sum() < SMALLEST_REST * len(labels)),
         )
         if gaps.lopsided:

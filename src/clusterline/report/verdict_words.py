@@ -1,9 +1,8 @@
 """The verdict in plain words, and the numbers behind it."""
 
-import math
-
 from clusterline.errors import counted
 from clusterline.evaluation.verdict import DISSOLVED, FEWEST_ROWS, STABLE, Gaps, Verdict
+from clusterline.report.words import rounded_down
 
 
 def verdict_sentence(verdict: Verdict) -> str:
@@ -19,9 +18,9 @@ def verdict_sentence(verdict: Verdict) -> str:
 def verdict_evidence(verdict: Verdict) -> str:
     parts = [_gaps(verdict.gaps)] if verdict.gaps else []
     if verdict.lowest_stability is not None:
-        lowest = math.floor(100 * verdict.lowest_stability + 1e-9) / 100  # so that it never rounds up to a threshold
+        lowest = rounded_down(verdict.lowest_stability)
         parts.append(
-            f"The least stable cluster has a stability of {lowest:.2f} (from {STABLE} a cluster comes back, and "
+            f"The least stable cluster has a stability of {lowest} (from {STABLE} a cluster comes back, and "
             f"under {DISSOLVED} it dissolves)."
         )
     return " ".join(parts)

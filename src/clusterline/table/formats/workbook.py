@@ -13,8 +13,6 @@ from clusterline.table.sheet import Sheet, cell_address, spelled
 
 Rows = list[list[Any]]
 
-_DAMAGED = (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, KeyError, EOFError, NotImplementedError)
-
 
 def read_workbook(content: bytes, name: str | None) -> Sheet:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
